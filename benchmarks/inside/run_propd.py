@@ -5,7 +5,7 @@ from typing import Any
 from gpiozero.pins.mock import MockFactory, MockPin
 
 from benchmarks.inside.hand import lend_hand
-from propd.cli import app
+from propd.cli import main
 from propd.hal import backends
 
 CLOSED = ("GPIO2", "GPIO4")  # the emergency stop is out, and Jack's lid is shut
@@ -25,4 +25,4 @@ def open_factory(_: str) -> Any:
 
 
 vars(backends)["open_factory"] = open_factory
-app(prog_name="propd")
+main()

@@ -1,3 +1,3 @@
-from propd.cli import app
+from propd.cli import main
 
-app(prog_name="propd")
+main()

@@ -1,49 +1,26 @@
 """The `propd` command."""
 
-from pkgutil import resolve_name
+import os
+import sys
 from typing import Any
 
-import typer
-from typer.core import TyperGroup
 
-from propd.cli import bench, board, enrol, send, serve
+def main() -> None:
+    """Typer takes 10 MiB, which the daemon would hold for good. So a plain `run` goes round it."""
+    if sys.argv[1:2] == ["run"]:
+        from propd.cli.run import plain_flags, run_daemon
 
-# Each is imported only when it is asked for, so that the daemon stays small and starts quickly.
-_ON_DEMAND = {
-    "init": "propd.cli.starter:init",
-    "schema": "propd.cli.starter:schema",
-    "wiring": "propd.cli.wiring:wiring",
-    "doctor": "propd.cli.doctor:doctor",
-    "monitor": "propd.cli.monitor:monitor",
-    "selftest": "propd.cli.selftest:selftest",
-    "flash": "propd.cli.flash:flash",
-    "probe": "propd.cli.probe:probe",
-}
+        if (flags := plain_flags(sys.argv[2:], os.environ)) is not None:
+            run_daemon(**flags)
+            return
+    from propd.cli.commands import app
+
+    app(prog_name="propd")
 
 
-class _Commands(TyperGroup):
-    def list_commands(self, ctx: Any) -> list[str]:
-        return [*super().list_commands(ctx), *_ON_DEMAND]
+def __getattr__(name: str) -> Any:
+    if name != "app":
+        raise AttributeError(name)
+    from propd.cli.commands import app
 
-    def get_command(self, ctx: Any, cmd_name: str) -> Any:
-        if cmd_name not in _ON_DEMAND:
-            return super().get_command(ctx, cmd_name)
-        alone = typer.Typer(add_completion=False)
-        alone.command(cmd_name)(resolve_name(_ON_DEMAND[cmd_name]))
-        return typer.main.get_command(alone)
-
-
-app = typer.Typer(
-    cls=_Commands,
-    help="The springtable prop daemon, and its tools.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-)
-app.command()(serve.run)
-app.command()(bench.check)
-app.command()(serve.sim)
-app.command()(send.send)
-app.command()(bench.safe)
-app.command()(board.board)
-app.command()(enrol.enrol)
+    return app

@@ -7,14 +7,8 @@ import typer
 
 from propd.bench.doctor import Machine, examine
 from propd.bench.terminal import wrapped
-from propd.cli.options import (
-    INSTALLED_TABLE,
-    BrokerOption,
-    SimOption,
-    TableOption,
-    parse_broker,
-    parse_sim,
-)
+from propd.cli.manners import INSTALLED_TABLE, parse_sim
+from propd.cli.options import BrokerOption, SimOption, TableOption, parse_broker
 from propd.wire.broker import DEFAULT_BROKER
 
 _VERDICTS = {"ok": "green", "warn": "yellow", "FAIL": "red", "skip": None}

@@ -8,15 +8,8 @@ from typing import Annotated
 
 import typer
 
-from propd.cli.options import (
-    BAD_INPUT,
-    INSTALLED_TABLE,
-    BrokerOption,
-    TableOption,
-    fail,
-    parse_broker,
-    read_table,
-)
+from propd.cli.manners import BAD_INPUT, INSTALLED_TABLE, fail, read_table
+from propd.cli.options import BrokerOption, TableOption, parse_broker
 from propd.cli.send import Errand
 from propd.table import Table, TableFileError
 from propd.table.tags import check_writable, load_tags, read_name, save_tag

@@ -13,18 +13,14 @@ from propd.bench.daemons import INSTALLED_PROPD, Ear, local_holders
 from propd.bench.display import draw, told
 from propd.bench.monitor import TOPICS, Daemon, Pins, Readings, Source
 from propd.bench.terminal import Terminal
+from propd.cli.manners import INSTALLED_TABLE, choose_hal, fail, parse_sim, read_table
 from propd.cli.options import (
-    INSTALLED_TABLE,
     BrokerOption,
     NamesArgument,
     SimOption,
     TableOption,
-    choose_hal,
     choose_lines,
-    fail,
     parse_broker,
-    parse_sim,
-    read_table,
 )
 from propd.hal import PORTS_ANSWER_S, HardwareError
 from propd.safety.switches import UNHEARD

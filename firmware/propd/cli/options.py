@@ -1,31 +1,17 @@
-"""Options and manners that the commands share."""
+"""Options that the commands share."""
 
 import json
-import logging
-import os
-import sys
-import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Annotated, Any, NoReturn
+from typing import Annotated, Any
 
 import typer
 
-from propd.hal import Hal
-from propd.hal.backends import real_hal, rig_hal
-from propd.table import Line, Table, TableFileError, load_table
+from propd.cli.manners import BAD_INPUT, fail
+from propd.table import Line, Table
 from propd.table.reader import suggest
 from propd.wire import name_fault
 from propd.wire.broker import Broker
-
-INSTALLED_TABLE = Path("/etc/springtable/table.toml")
-
-BAD_INPUT = 2
-
-
-def fail(message: object, code: int = 1) -> NoReturn:
-    typer.echo(message, err=True)
-    raise typer.Exit(code)
 
 
 def parse_broker(url: str) -> Broker:
@@ -72,24 +58,6 @@ NamesArgument = Annotated[
 TetheredOption = Annotated[bool, typer.Option(hidden=True)]
 
 
-def read_table(path: Path) -> Table:
-    try:
-        return load_table(path)
-    except TableFileError as error:
-        fail(error, BAD_INPUT)
-
-
-def parse_sim(sim: str) -> tuple[str, int]:
-    host, _, port = sim.rpartition(":")
-    if not (host and port.isdecimal() and 0 < int(port) < 65536):
-        fail(f"--sim: {sim!r} should read HOST:PORT, such as 127.0.0.1:7700.", BAD_INPUT)
-    return host, int(port)
-
-
-def choose_hal(table: Table, sim: str | None) -> Hal:
-    return real_hal(table) if sim is None else rig_hal(table, *parse_sim(sim))
-
-
 def choose_lines(table: Table, names: Sequence[str] | None) -> list[Line]:
     def is_under(line: str, name: str) -> bool:
         return f"{line}.".startswith(f"{name}.")
@@ -114,22 +82,3 @@ def read_pairs(pairs: Iterable[str]) -> dict[str, Any]:
         except ValueError:
             fields[key] = text
     return fields
-
-
-def log_to_stderr(program: str) -> None:
-    logging.basicConfig(level=logging.WARNING, format=f"{program}: %(message)s")
-
-
-def say_ready() -> None:
-    print("ready", flush=True)
-
-
-def when_stdin_closes(action: Callable[[], None]) -> None:
-    """Tether this process to its parent. A pipe closes however the parent dies, on any system."""
-
-    def watch() -> None:
-        while os.read(sys.stdin.fileno(), 1024):
-            pass
-        action()
-
-    threading.Thread(target=watch, name="tether", daemon=True).start()

@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from propd import pico
-from propd.cli.options import BAD_INPUT, INSTALLED_TABLE, TableOption, fail, read_table
+from propd.cli.manners import BAD_INPUT, INSTALLED_TABLE, fail, read_table
+from propd.cli.options import TableOption
 from propd.pico.probe.core import PINS
 from propd.sim.probe import probe_pin
 from propd.table.pins import header_pin

@@ -10,18 +10,14 @@ from propd.bench.daemons import Ear, local_holders
 from propd.bench.selftest import Walk
 from propd.bench.selftest.talk import Said
 from propd.bench.terminal import Terminal, wrapped
+from propd.cli.manners import INSTALLED_TABLE, choose_hal, fail, parse_sim, read_table
 from propd.cli.options import (
-    INSTALLED_TABLE,
     BrokerOption,
     NamesArgument,
     SimOption,
     TableOption,
-    choose_hal,
     choose_lines,
-    fail,
     parse_broker,
-    parse_sim,
-    read_table,
 )
 from propd.hal import HardwareError
 from propd.table import Table

@@ -11,15 +11,8 @@ from typing import Annotated, Any
 import msgspec
 import typer
 
-from propd.cli.options import (
-    BAD_INPUT,
-    BrokerOption,
-    TableIdOption,
-    fail,
-    parse_broker,
-    read_pairs,
-    read_table,
-)
+from propd.cli.manners import BAD_INPUT, fail, read_table
+from propd.cli.options import BrokerOption, TableIdOption, parse_broker, read_pairs
 from propd.wire import STAMP_LIFE_S, Message, Reply, Status, name_fault
 from propd.wire.broker import DEFAULT_BROKER, Broker
 from propd.wire.connection import Connection

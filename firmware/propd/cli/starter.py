@@ -13,7 +13,8 @@ import typer
 
 from propd.bench.schema import schema_text
 from propd.bench.starter import draft, installed_starters, read_wishes
-from propd.cli.options import BAD_INPUT, fail, parse_table_id
+from propd.cli.manners import BAD_INPUT, fail
+from propd.cli.options import parse_table_id
 from propd.loop.controller import BENCH_WARNING
 from propd.table import Table, TableFileError, parse_table
 from propd.table.guide import Starter

@@ -8,7 +8,7 @@ import sys
 from amqtt.broker import Broker
 from amqtt.errors import BrokerError
 
-from propd.cli.options import say_ready, when_stdin_closes
+from propd.cli.manners import say_ready, when_stdin_closes
 
 
 async def serve(port: int) -> None:

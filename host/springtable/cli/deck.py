@@ -11,7 +11,8 @@ from typing import Annotated, Any
 import msgspec
 import typer
 
-from propd.cli.options import BAD_INPUT, TableIdOption, fail
+from propd.cli.manners import BAD_INPUT, fail
+from propd.cli.options import TableIdOption
 from springtable.cli.serve import data_folder
 from springtable.decks import DeckError, Library, files, layout
 from springtable.decks.intake import Intake

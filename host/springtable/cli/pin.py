@@ -2,7 +2,8 @@
 
 import typer
 
-from propd.cli.options import BAD_INPUT, TableIdOption, fail
+from propd.cli.manners import BAD_INPUT, fail
+from propd.cli.options import TableIdOption
 from springtable.cli.deck import Data
 from springtable.cli.serve import data_folder
 from springtable.house import HouseError

@@ -18,14 +18,8 @@ from typing import Annotated, NamedTuple
 import typer
 from platformdirs import user_data_path
 
-from propd.cli.options import (
-    BrokerOption,
-    TableIdOption,
-    fail,
-    log_to_stderr,
-    parse_broker,
-    read_table,
-)
+from propd.cli.manners import fail, log_to_stderr, read_table
+from propd.cli.options import BrokerOption, TableIdOption, parse_broker
 from propd.systemd import Notifier
 from propd.table import shipped_table
 from propd.wire.broker import Broker

@@ -1,0 +1,59 @@
+"""What the commands do alike. The daemon starts from here too, so none of it may need Typer."""
+
+import logging
+import os
+import sys
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import NoReturn
+
+from propd.hal import Hal
+from propd.hal.backends import real_hal, rig_hal
+from propd.table import Table, TableFileError, load_table
+
+INSTALLED_TABLE = Path("/etc/springtable/table.toml")
+
+BAD_INPUT = 2
+
+
+def fail(message: object, code: int = 1) -> NoReturn:
+    print(message, file=sys.stderr, flush=True)
+    raise SystemExit(code)
+
+
+def read_table(path: Path) -> Table:
+    try:
+        return load_table(path)
+    except TableFileError as error:
+        fail(error, BAD_INPUT)
+
+
+def parse_sim(sim: str) -> tuple[str, int]:
+    host, _, port = sim.rpartition(":")
+    if not (host and port.isdecimal() and 0 < int(port) < 65536):
+        fail(f"--sim: {sim!r} should read HOST:PORT, such as 127.0.0.1:7700.", BAD_INPUT)
+    return host, int(port)
+
+
+def choose_hal(table: Table, sim: str | None) -> Hal:
+    return real_hal(table) if sim is None else rig_hal(table, *parse_sim(sim))
+
+
+def log_to_stderr(program: str) -> None:
+    logging.basicConfig(level=logging.WARNING, format=f"{program}: %(message)s")
+
+
+def say_ready() -> None:
+    print("ready", flush=True)
+
+
+def when_stdin_closes(action: Callable[[], None]) -> None:
+    """Tether this process to its parent. A pipe closes however the parent dies, on any system."""
+
+    def watch() -> None:
+        while os.read(sys.stdin.fileno(), 1024):
+            pass
+        action()
+
+    threading.Thread(target=watch, name="tether", daemon=True).start()

@@ -1,0 +1,103 @@
+"""Starts the daemon."""
+
+import tempfile
+import warnings
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from propd.cli.logs import logging_aside
+from propd.cli.manners import (
+    BAD_INPUT,
+    INSTALLED_TABLE,
+    choose_hal,
+    fail,
+    log_to_stderr,
+    read_table,
+    say_ready,
+    when_stdin_closes,
+)
+from propd.daemon import Daemon
+from propd.hal import Hal, HardwareError
+from propd.hal.backends import rig_hal
+from propd.wire.broker import DEFAULT_BROKER, Broker
+
+_KINDS = {"--table": Path, "--broker": str, "--sim": str, "--run-dir": Path, "--trace": Path}
+_VARIABLES = {
+    "--table": "PROPD_TABLE",
+    "--broker": "SPRINGTABLE_BROKER",
+    "--run-dir": "RUNTIME_DIRECTORY",
+}
+
+
+def plain_flags(words: Sequence[str], environ: Mapping[str, str]) -> dict[str, Any] | None:
+    """The arguments for `run_daemon`, or None if Typer must read them, as for help or a mistake."""
+    texts = {flag: environ[name] for flag, name in _VARIABLES.items() if environ.get(name)}
+    flags: dict[str, Any] = {}
+    rest = iter(words)
+    for word in rest:
+        flag, equals, text = word.partition("=")
+        if word == "--tethered":
+            flags["tethered"] = True
+        elif flag in _KINDS and (text := text if equals else next(rest, "")):
+            texts[flag] = text
+        else:
+            return None
+    return flags | {flag[2:].replace("-", "_"): _KINDS[flag](text) for flag, text in texts.items()}
+
+
+def run_daemon(
+    *,
+    table: Path = INSTALLED_TABLE,
+    broker: str = DEFAULT_BROKER,
+    sim: str | None = None,
+    run_dir: Path | None = None,
+    trace: Path | None = None,
+    tethered: bool = False,
+    probed_by: int | None = None,
+) -> None:
+    log_to_stderr("propd")
+    file = read_table(table)
+    if probed_by:
+        hal = rig_hal(file, "127.0.0.1", probed_by, real_header=True)
+    else:
+        hal = choose_hal(file, sim)
+    run_dir = (run_dir or _default_run_dir(simulated=sim is not None)).absolute()
+    try:
+        run_dir.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=run_dir).close()  # better to learn now than at a stop
+    except OSError as error:
+        fail(f"--run-dir: cannot use {run_dir}: {error.strerror}.", BAD_INPUT)
+    try:
+        where = Broker.parse(broker)
+    except ValueError as error:
+        fail(f"--broker: {error}", BAD_INPUT)
+    with ExitStack() as afterwards:
+        daemon = Daemon(file, _traced(hal, trace, afterwards) if trace else hal, where, run_dir)
+        daemon.leave_on_signals()
+        if tethered:
+            when_stdin_closes(lambda: daemon.leave("the program that started the daemon has gone"))
+        try:
+            with logging_aside():
+                daemon.run(say_ready)
+        except HardwareError as error:
+            fail(f"propd: {error}")
+
+
+def _traced(hal: Hal, path: Path, afterwards: ExitStack) -> Hal:
+    from propd.hal.trace import TracedHal, TraceFile
+
+    try:
+        recorder = TraceFile(path)
+    except OSError as error:
+        fail(f"--trace: cannot write {path}: {error.strerror}.", BAD_INPUT)
+    afterwards.callback(recorder.close)
+    return TracedHal(hal, recorder.record)
+
+
+def _default_run_dir(*, simulated: bool) -> Path:
+    from platformdirs import user_runtime_path
+
+    with warnings.catch_warnings(action="ignore"):  # that XDG_RUNTIME_DIR is not set
+        return user_runtime_path("propd") / ("sim" if simulated else "real")
