@@ -76,8 +76,7 @@ class Daemon:
             self._loop_until(lambda: False)
         finally:
             reason = self._leaving or "the daemon crashed"
-            for message in self._controller.shut_down(reason):
-                self._connection.send(message)
+            self._connection.send(*self._controller.shut_down(reason))
             self._systemd.stopping(reason)
             self._connection.close()
 
@@ -103,8 +102,8 @@ class Daemon:
                 self._bell.get(timeout=max(0, deadline - time.monotonic()))
 
     def _pass(self) -> None:
-        for message in self._controller.step():
-            self._connection.send(message)
+        if messages := self._controller.step():
+            self._connection.send(*messages)
         if self._is_ready:
             self._systemd.alive(self._summary(), time.monotonic())
 

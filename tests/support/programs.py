@@ -7,8 +7,11 @@ import subprocess
 import sys
 import threading
 import time
+from collections import deque
 
 import pytest
+
+_given = deque(maxlen=100)
 
 
 def need(program, install):
@@ -30,8 +33,13 @@ def until(condition, within_s=20, what=None):
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    """Never one given lately, which may not be in use yet."""
+    while True:
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            port = probe.getsockname()[1]
+        if port not in _given:
+            _given.append(port)
+            return port
 
 
 def is_listening(port):

@@ -1,5 +1,7 @@
 """Starts the daemon."""
 
+import gc
+import sys
 import tempfile
 import warnings
 from collections.abc import Mapping, Sequence
@@ -22,6 +24,9 @@ from propd.daemon import Daemon
 from propd.hal import Hal, HardwareError
 from propd.hal.backends import rig_hal
 from propd.wire.broker import DEFAULT_BROKER, Broker
+
+# How long another thread may keep the interpreter from the control loop. Python's own is 5 ms.
+TURN_S = 0.0005
 
 _KINDS = {"--table": Path, "--broker": str, "--sim": str, "--run-dir": Path, "--trace": Path}
 _VARIABLES = {
@@ -78,6 +83,8 @@ def run_daemon(
         daemon.leave_on_signals()
         if tethered:
             when_stdin_closes(lambda: daemon.leave("the program that started the daemon has gone"))
+        sys.setswitchinterval(TURN_S)
+        gc.freeze()  # or a full collection, of all that was imported, could stretch a pulse
         try:
             with logging_aside():
                 daemon.run(say_ready)

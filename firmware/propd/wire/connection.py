@@ -2,9 +2,11 @@
 
 import logging
 import secrets
+import selectors
 import socket
 import ssl
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -14,22 +16,37 @@ from paho.mqtt.client import Client, MQTTMessage, MQTTMessageInfo, topic_matches
 from paho.mqtt.enums import CallbackAPIVersion
 from paho.mqtt.reasoncodes import ReasonCode
 
-from propd.wire.broker import CA_FILE_VARIABLE, PASSWORD_FILE_VARIABLE, PASSWORD_VARIABLE, Broker
+from propd.wire.broker import Broker
 from propd.wire.messages import MAX_PAYLOAD, Message
+from propd.wire.pipe import Pipe
+from propd.wire.troubles import bad_login, distrust, unanswered
 
 log = logging.getLogger(__name__)
 
 KEEPALIVE_S = 5
+LOOKS_S = 1.5  # for a ping that is due. The broker waits half as long again as KEEPALIVE_S
 GREETING_S = 3  # a broker that has not confirmed our subscriptions by then never will
 RETRY_S = 0.25
 MAX_UNSENT = 2000
 BAD_LOGIN = (134, 135)  # "Bad user name or password", and Mosquitto's "Not authorized"
-OUT_OF_DATE = (9, 10)  # OpenSSL's "not yet valid" and "has expired"
-WRONG_NAME = (62, 64)  # its "hostname mismatch" and "IP address mismatch"
+LONGEST_HEADING = 2 + 65_535 + 2  # a PUBLISH's topic and id
+
+
+class _Client(Client):
+    pipe: Pipe
+    outbox: deque[Message]
+    longest_packet: int
+
+    def _create_socket(self) -> Any:
+        sock: Any = super()._create_socket()
+        # Nagle's algorithm adds 40 ms to each QoS 1 exchange.
+        sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self.pipe = Pipe(sock, self.longest_packet)
+        return self.pipe
 
 
 class Connection:
-    """Carries one table's messages. Callbacks run on paho's thread, so they should only queue.
+    """Carries one table's messages. Callbacks run on its own thread, so they should only queue.
 
     paho resends every unacknowledged message after a reconnect, even on a clean session. So each
     attempt gets a new client, and whatever is sent while the link is down is dropped.
@@ -53,80 +70,149 @@ class Connection:
         self._tls = broker.tls_context() if broker.tls else None
         self._role = role
         self._topics = [self._prefix + topic for topic in topics]
-        self._early: deque[Message] = deque(maxlen=MAX_UNSENT)
+        self._inbox: deque[Message] = deque(maxlen=MAX_UNSENT)
         self._on_message = on_message
         self._on_link = on_link
         self._will = will
         self._max_payload = max_payload
-        self._client: Client | None = None
+        self._lock = threading.Lock()  # over paho and the pipe, and never across a wait
+        self._client: _Client | None = None  # once it has subscribed
+        self._is_linked = False
+        self._clapper: socket.socket | None = None
         self._last_sent: MQTTMessageInfo | None = None
         self._was_answered = False
         self._closing = threading.Event()
-        self._dropped = threading.Event()
+        self._is_dropped = False
         self._thread = threading.Thread(target=self._keep_up, name=f"{role}-mqtt", daemon=True)
         self.trouble: str | None = None
 
     def start(self) -> None:
         self._thread.start()
 
-    def send(self, message: Message) -> None:
-        if client := self._client:
+    def send(self, *messages: Message) -> None:
+        """Writes at once if it can, which saves waking the thread. It never waits, even for that.
+
+        Locks are not fair, so under a flood the thread could keep this one from a control loop.
+        """
+        if not (client := self._client):
+            return
+        client.outbox.extend(messages)
+        if self._lock.acquire(blocking=False):
             try:
-                self._last_sent = client.publish(
-                    self._prefix + message.topic, message.payload, qos=1, retain=message.retain
-                )
-            except ValueError as error:  # the topic of a reply is made from what a stranger sent
-                log.warning("cannot publish on %.60s: %s", message.topic, error)
+                with suppress(OSError):  # the thread meets it too
+                    self._write(client)
+            finally:
+                self._lock.release()
+        if client.outbox or client.pipe.unsent:
+            self._ring()
 
     def close(self) -> None:
         """Give the last message a second to reach the broker, then hang up."""
-        if self._client and self._last_sent:
+        with self._lock, suppress(OSError):
+            if client := self._client:
+                self._write(client)
+        self._ring()
+        if last_sent := self._last_sent:
             with suppress(RuntimeError, ValueError):  # paho's words for "it was never sent"
-                self._last_sent.wait_for_publish(timeout=1)
+                last_sent.wait_for_publish(timeout=1)
         self._closing.set()
-        self._dropped.set()
+        self._ring()
         if self._thread.is_alive():
             self._thread.join(timeout=1)
 
+    def _write(self, client: _Client) -> None:
+        while client.outbox:
+            topic, payload, retain = client.outbox.popleft()
+            try:
+                self._last_sent = client.publish(self._prefix + topic, payload, 1, retain)
+            except ValueError as error:  # the topic of a reply is made from what a stranger sent
+                log.warning("cannot publish on %.60s: %s", topic, error)
+        client.pipe.flush()
+
+    def _ring(self) -> None:
+        if clapper := self._clapper:
+            with suppress(OSError):  # it has been rung enough, or the link is down
+                clapper.send(b"!")
+
     def _keep_up(self) -> None:
-        while True:
-            self._dropped.clear()
-            if self._closing.is_set():
-                return
+        while not self._closing.is_set():
             client = self._new_client()
-            self._was_answered = False
+            self._was_answered = self._is_dropped = False
             try:
                 client.connect(self._broker.host, self._broker.port, KEEPALIVE_S)
             except ssl.SSLCertVerificationError as error:
-                self._complain(_distrust(self._broker, error))
+                self._complain(distrust(self._broker, error))
             except (ssl.SSLError, ConnectionResetError):
-                self._complain(_unanswered(self._broker))
+                self._complain(unanswered(self._broker))
             except OSError as error:
                 self._complain(f"cannot reach the broker at {self._broker}: {error}")
             else:
-                client.loop_start()
-                if not self._dropped.wait(GREETING_S) and self._client:
-                    self._dropped.wait()
+                try:
+                    self._serve(client)
+                except OSError:
+                    pass
+                except Exception:  # paho's, at a packet that no broker should send
+                    log.exception("cannot understand the broker at %s", self._broker)
                 self._hang_up(client)
             self._closing.wait(RETRY_S)
 
-    def _hang_up(self, client: Client) -> None:
-        was_up, self._client = self._client is not None, None
-        self._last_sent = None
-        client.disconnect()
-        client.loop_stop()
-        self._early.clear()
-        if was_up and not self._closing.is_set():
-            self._complain(f"lost the broker at {self._broker}")
-            self._on_link(False)
-        elif not (self._was_answered or self._closing.is_set()):
-            self._complain(_unanswered(self._broker))
+    def _serve(self, client: _Client) -> None:
+        pipe, greeted_by = client.pipe, time.monotonic() + GREETING_S
+        bell, self._clapper = socket.socketpair()
+        with bell, self._clapper, selectors.DefaultSelector() as selector:
+            self._clapper.setblocking(False)
+            selector.register(bell, selectors.EVENT_READ)
+            selector.register(pipe, selectors.EVENT_READ)
+            while not self._closing.is_set() and (self._client or time.monotonic() < greeted_by):
+                with self._lock:
+                    client.loop_misc()
+                    if self._is_dropped:
+                        return
+                    client.loop_write()
+                    self._write(client)
+                    writing = selectors.EVENT_WRITE if pipe.unsent else 0
+                selector.modify(pipe, selectors.EVENT_READ | writing)
+                for key, _ in selector.select(LOOKS_S):
+                    if key.fileobj is bell:
+                        bell.recv(1024)
+                    else:
+                        self._read(client)
 
-    def _new_client(self) -> Client:
+    def _read(self, client: _Client) -> None:
+        with self._lock:
+            client.pipe.fill()
+        while client.pipe.pending() and not self._is_dropped:
+            with self._lock:
+                if client.loop_read():
+                    self._is_dropped = True
+            if self._client and not self._is_linked:
+                self._link(True)
+            # One that comes ahead of the SUBACK waits, since nothing could answer it yet.
+            while self._is_linked and self._inbox:
+                self._deliver(self._inbox.popleft())
+
+    def _hang_up(self, client: _Client) -> None:
+        with self._lock:
+            self._client = self._last_sent = None
+            client.disconnect()
+            client.pipe.close()
+        self._inbox.clear()
+        if self._closing.is_set():
+            return
+        if self._is_linked:
+            self._complain(f"lost the broker at {self._broker}")
+            self._link(False)
+        elif not self._was_answered:
+            self._complain(unanswered(self._broker))
+
+    def _new_client(self) -> _Client:
         # A client evicts any other with its id, whoever it logs in as. So no id can be guessed.
         name = f"{self._role}-{secrets.token_hex(8)}"
-        client = Client(CallbackAPIVersion.VERSION2, name, reconnect_on_failure=False)
-        client.suppress_exceptions = True  # or one would end paho's thread, unnoticed
+        client = _Client(CallbackAPIVersion.VERSION2, name, reconnect_on_failure=False)
+        client.outbox = deque(maxlen=MAX_UNSENT)
+        # One byte over the limit shows that a payload is too large, without keeping all of it.
+        client.longest_packet = LONGEST_HEADING + self._max_payload + 1
+        client.suppress_exceptions = True  # or a topic that is not UTF-8 would end the link
         client.max_inflight_messages_set(0)
         client.max_queued_messages_set(MAX_UNSENT)
         if self._broker.user:
@@ -135,50 +221,49 @@ class Connection:
             client.tls_set_context(self._tls)
         if will := self._will:
             client.will_set(self._prefix + will.topic, will.payload, qos=1, retain=will.retain)
-        client.on_socket_open = _no_delay
         client.on_connect = self._connected
         client.on_subscribe = self._subscribed
         client.on_message = self._received
-        client.on_disconnect = lambda *_: self._dropped.set()
+        client.on_disconnect = self._drop
         return client
+
+    def _drop(self, *_: Any) -> None:
+        self._is_dropped = True
 
     def _connected(self, client: Client, _: Any, __: Any, code: ReasonCode, ___: Any) -> None:
         self._was_answered = True
         if code.is_failure:
-            why = _bad_login(self._broker) if code.value in BAD_LOGIN else code
+            why = bad_login(self._broker) if code.value in BAD_LOGIN else code
             self._complain(f"the broker at {self._broker} turned us away: {why}")
-            self._dropped.set()
+            self._drop()
         else:
             client.subscribe([(topic, 1) for topic in self._topics])
 
-    def _subscribed(
-        self, client: Client, _: Any, __: int, codes: list[ReasonCode], ___: Any
-    ) -> None:
+    def _subscribed(self, client: Any, _: Any, __: int, codes: list[ReasonCode], ___: Any) -> None:
         if any(code.is_failure for code in codes):
             unread = f"{self._prefix}#" if self._prefix else ", ".join(self._topics)
             self._complain(f"the broker at {self._broker} will not let us read {unread}")
-            self._dropped.set()
+            self._drop()
             return
         if self.trouble:
             log.warning("connected to the broker at %s", self._broker)
         self.trouble = None
         self._client = client
-        self._on_link(True)
-        while self._early:
-            self._deliver(self._early.popleft())
 
     def _received(self, _: Client, __: Any, received: MQTTMessage) -> None:
         # amqtt greets a new client with what is retained for other clients' subscriptions.
         if received.retain and not any(topic_matches_sub(t, received.topic) for t in self._topics):
             return
         topic = received.topic.removeprefix(self._prefix)
-        # One byte over the limit shows that a payload is too large, without keeping all of it.
         payload = bytes(received.payload[: self._max_payload + 1])
-        message = Message(topic, payload, bool(received.retain))
-        if self._client:
-            self._deliver(message)
-        else:
-            self._early.append(message)  # ahead of the SUBACK, so nothing could answer it yet
+        self._inbox.append(Message(topic, payload, bool(received.retain)))
+
+    def _link(self, up: bool) -> None:
+        self._is_linked = up
+        try:
+            self._on_link(up)
+        except Exception:
+            log.exception("could not take the news of the link")
 
     def _deliver(self, message: Message) -> None:
         try:
@@ -190,32 +275,3 @@ class Connection:
         if trouble != self.trouble:
             log.warning("%s", trouble)
         self.trouble = trouble
-
-
-def _unanswered(broker: Broker) -> str:
-    other = "has no TLS, write mqtt://" if broker.tls else "takes TLS, write mqtts://"
-    return f"the broker at {broker} does not answer. If that port {other}"
-
-
-def _bad_login(broker: Broker) -> str:
-    if not broker.user:
-        return "it wants a login. Put a user in the URL, as user@host"
-    if broker.password is None:
-        return f"it wants a password. Set {PASSWORD_FILE_VARIABLE} or {PASSWORD_VARIABLE}"
-    return "the user or the password is wrong"
-
-
-def _distrust(broker: Broker, error: ssl.SSLCertVerificationError) -> str:
-    if error.verify_code in OUT_OF_DATE:
-        mend = "Check its dates, and this machine's clock"
-    elif error.verify_code in WRONG_NAME:
-        mend = "Use a name or address that the certificate has"
-    else:
-        mend = f"Set {CA_FILE_VARIABLE} to the certificate of the CA that signed it"
-    why = error.verify_message.rstrip(".")
-    return f"the certificate of the broker at {broker} is not trusted: {why}. {mend}"
-
-
-def _no_delay(_: Client, __: Any, sock: Any) -> None:
-    # Nagle's algorithm adds 40 ms to each QoS 1 exchange.
-    sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -1,6 +1,9 @@
-from propd.wire import Message
+import threading
+
+from propd.wire import MAX_PAYLOAD, Message
 from propd.wire.broker import Broker
 from propd.wire.connection import Connection
+from propd.wire.pipe import Pipe
 from tests.support.programs import until
 
 
@@ -35,3 +38,48 @@ def test_a_reconnect_resubscribes_and_brings_no_backlog(broker):
     until(lambda: b"three" in heard)
     connection.close()
     assert heard == [b"one", b"two", b"three"]
+
+
+def linked(broker, on_message):
+    links = []
+    connection = Connection(
+        Broker.parse(broker.url),
+        "t",
+        role="test",
+        topics=["x"],
+        on_message=on_message,
+        on_link=links.append,
+    )
+    connection.start()
+    until(lambda: links)
+    return connection, links
+
+
+def test_a_huge_message_is_cut_short_and_the_link_goes_on(mosquitto):
+    heard = []
+    connection, links = linked(mosquitto, heard.append)
+    connection.send(Message("x", b"y" * 20_000_000), Message("x", b"next"))
+    until(lambda: len(heard) == 2)
+    connection.close()
+    assert [message.payload for message in heard] == [b"y" * (MAX_PAYLOAD + 1), b"next"]
+    assert links == [True]
+
+
+def test_sending_does_not_wait_for_a_busy_reader_and_keeps_its_order(mosquitto, monkeypatch):
+    heard, reading, go_on, fill = [], threading.Event(), threading.Event(), Pipe.fill
+    connection, _ = linked(mosquitto, heard.append)
+
+    def slow_fill(pipe):
+        reading.set()
+        go_on.wait()
+        fill(pipe)
+
+    monkeypatch.setattr(Pipe, "fill", slow_fill)
+    connection.send(Message("x", b"0"))
+    reading.wait()
+    connection.send(Message("x", b"1"))
+    connection.send(Message("x", b"2"))
+    go_on.set()
+    until(lambda: len(heard) == 3)
+    connection.close()
+    assert [message.payload for message in heard] == [b"0", b"1", b"2"]
