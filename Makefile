@@ -4,7 +4,7 @@ BIN = $(VENV)/bin
 PIP = $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 WORKERS ?= $(shell $(PYTHON) -c 'import os; print(min(os.cpu_count() or 1, 7) + 1)')
 
-.PHONY: play test test-whole test-hardware test-install test-qemu soak lint drawings stl pictures owner-pictures
+.PHONY: play test test-whole test-hardware test-install test-qemu soak bench lint drawings stl pictures owner-pictures
 
 play: $(VENV)/.play
 	$(BIN)/springtable play $(ARGS)
@@ -29,6 +29,10 @@ test-qemu: $(VENV)/.test
 soak: $(VENV)/.test
 	$(BIN)/pytest -q -m soak --timeout 0 $(ARGS)
 	SPRINGTABLE_DEPTH=10 $(BIN)/pytest -q --timeout 0 tests/host/games/test_conformance.py
+
+bench: $(VENV)/.test
+	$(PIP) -e '.[plot]'
+	$(BIN)/python -m benchmarks $(ARGS)
 
 drawings: $(VENV)/.test
 	$(BIN)/python hardware/schematics/draw.py

@@ -15,6 +15,7 @@ from propd.table import Switch
 PULSES = 600
 PULSE_S = 0.03
 DEBOUNCE_S = Switch(pin="GPIO5").debounce_ms / 1000
+DEBOUNCED = f"with {DEBOUNCE_S * 1000:g} ms of debounce"
 
 
 def measure(stage: Stage) -> list[Row]:
@@ -31,9 +32,9 @@ def measure(stage: Stage) -> list[Row]:
     accepted = [delay - DEBOUNCE_S * 1000 for delay in delays]
     return [
         Row("Accepted edge to coil on", "ms", accepted, 0.5, "mpf", their_delays),
-        Row(f"The same, with the debounce of {DEBOUNCE_S * 1000:g} ms", "ms", delays),
+        Row(f"Raw edge to coil on, {DEBOUNCED}", "ms", delays),
         Row("30 ms pulse, overshoot", "ms", errors, 0.5, "mpf", their_errors),
-        Row(f"The same, under {PER_S:,} commands a second", "ms", flooded, 2),
+        Row(f"Overshoot under {PER_S:,} commands a second", "ms", flooded, 2),
     ]
 
 

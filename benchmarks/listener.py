@@ -7,7 +7,7 @@ import socket
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, cast
 
 from paho.mqtt.client import Client, MQTTMessage
 from paho.mqtt.enums import CallbackAPIVersion
@@ -35,7 +35,7 @@ class Listener:
         self._client.on_message = self._received
         self._client.on_subscribe = lambda *_: self.heard.append(Heard(0, "", b"", False))
         self._client.connect("127.0.0.1", stage.port, keepalive=0)
-        self._socket: Any = self._client.socket()
+        self._socket = cast(socket.socket, self._client.socket())
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._client.subscribe([(prefix + topic, qos) for topic in topics])
         self.wait(lambda heard: not heard.topic)
@@ -47,7 +47,7 @@ class Listener:
         self._client.disconnect()
 
     def fileno(self) -> int:
-        return int(self._socket.fileno())
+        return self._socket.fileno()
 
     def send(self, topic: str, payload: str) -> float:
         at = time.monotonic()
@@ -70,7 +70,7 @@ class Listener:
 
     def _received(self, _: Client, __: Any, message: MQTTMessage) -> None:
         topic = message.topic.removeprefix(self._prefix)
-        self._keep(Heard(time.monotonic(), topic, message.payload, message.retain))
+        self._keep(Heard(time.monotonic(), topic, bytes(message.payload), message.retain))
 
     def _keep(self, heard: Heard) -> None:
         self.heard.append(heard)

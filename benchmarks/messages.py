@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from benchmarks.coil import DEBOUNCE_S
+from benchmarks.coil import DEBOUNCE_S, DEBOUNCED
 from benchmarks.contestants import SWITCH, Contestant, mqtt_io, propd
 from benchmarks.figures import Row
 from benchmarks.listener import Granter, Listener, expect, listen_until
@@ -48,7 +48,7 @@ def _edges(stage: Stage, ours: Contestant, theirs: Contestant, blocks: int) -> l
     accepted = [delay - DEBOUNCE_S * 1000 for delay in raw]
     return [
         Row("Accepted edge to MQTT subscriber", "ms", accepted, 0.7, "mqtt-io", their_delays),
-        Row(f"The same, with the debounce of {DEBOUNCE_S * 1000:g} ms", "ms", raw),
+        Row(f"Raw edge to MQTT subscriber, {DEBOUNCED}", "ms", raw),
     ]
 
 

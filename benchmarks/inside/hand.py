@@ -7,6 +7,8 @@ import time
 from itertools import accumulate
 from typing import Any
 
+DWELL_S = 0.008  # or two orders that were held up together would look like a bounce
+
 
 def lend_hand(factory: Any) -> None:
     threading.Thread(target=_obey, args=[factory], name="hand", daemon=True).start()
@@ -16,13 +18,15 @@ def _obey(factory: Any) -> None:
     """`high PIN`, `low PIN`, `watch PIN`, or `tell PIN` for its changes since it was watched."""
     pins: dict[str, Any] = {}
     since: dict[str, float] = {}
+    moved_at = 0.0
     with os.fdopen(os.dup(sys.stdin.fileno())) as orders:
         for order in orders:
             verb, name = order.split()
-            if verb == "high":
-                pins[name].drive_high()
-            elif verb == "low":
-                pins[name].drive_low()
+            if verb in ("high", "low"):
+                if (too_soon_s := moved_at + DWELL_S - time.monotonic()) > 0:
+                    time.sleep(too_soon_s)
+                moved_at = time.monotonic()
+                (pins[name].drive_high if verb == "high" else pins[name].drive_low)()
             elif verb == "watch":
                 pins[name] = factory.pin(name)
                 pins[name].clear_states()
