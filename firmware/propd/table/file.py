@@ -2,11 +2,20 @@
 
 import codecs
 import tomllib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from propd.table.model import Line, PropEntry, PropKind, ReaderEntry, Table, installed_kinds
+from propd.table.model import (
+    Line,
+    PropEntry,
+    PropKind,
+    ReaderEntry,
+    Table,
+    installed_kinds,
+    own_kinds,
+)
 from propd.table.pins import Claim, pin_faults
 from propd.table.reader import Reader, suggest
 from propd.table.settings import Board, Fault, Gpio, Load, Safety, Wiring, wiring_of
@@ -93,11 +102,11 @@ def _read_table(raw: dict[str, Any], reader: Reader, folder: Path) -> Table | No
     }
     if not raw.get("props"):
         reader.fault("props", "a table needs at least one [props.NAME] section.")
-    kinds = installed_kinds()
+    every_kind = cache(installed_kinds)  # a slow search, which most tables never need
     props = {
         name: entry
         for name, section in _named_sections(raw, "props", reader)
-        if (entry := _read_prop(name, section, kinds, reader, folder))
+        if (entry := _read_prop(name, section, every_kind, reader, folder))
     }
     reader.faults += pin_faults(reader.claims, boards)
     reader.faults += _port_faults(props.values(), boards)
@@ -150,12 +159,13 @@ def _named_sections(raw: dict[str, Any], key: str, reader: Reader) -> Iterable[t
 
 
 def _read_prop(
-    name: str, raw: Any, kinds: dict[str, Any], reader: Reader, folder: Path
+    name: str, raw: Any, every_kind: Callable[[], Mapping[str, Any]], reader: Reader, folder: Path
 ) -> PropEntry | None:
     key = f"props.{name}"
     if not reader.is_section(raw, key):
         return None
     kind_name = str(raw.get("kind", name))
+    kinds = own_kinds() if kind_name in own_kinds() else every_kind()
     if kind_name not in kinds:
         problem = f"there is no prop of kind {kind_name!r}. {suggest(kind_name, kinds)}"
         reader.fault(f"{key}.kind", problem)

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from importlib.metadata import entry_points
+from functools import cache
+from importlib.metadata import EntryPoint, distributions, entry_points
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
@@ -35,9 +36,17 @@ class PropKind:
         return resolve_name(self.guide)
 
 
-def installed_kinds() -> dict[str, Any]:
-    """Entry points by kind, not yet loaded."""
-    return {point.name: point for point in entry_points(group=PROP_ENTRY_POINTS)}
+@cache
+def own_kinds() -> Mapping[str, EntryPoint]:
+    """The kinds that come with propd, found without opening every installed package."""
+    for own in distributions(name="springtable"):
+        return {point.name: point for point in own.entry_points.select(group=PROP_ENTRY_POINTS)}
+    return {}
+
+
+def installed_kinds() -> dict[str, EntryPoint]:
+    """Entry points by kind, not yet loaded. No other package can take the name of one of ours."""
+    return {**{point.name: point for point in entry_points(group=PROP_ENTRY_POINTS)}, **own_kinds()}
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,7 @@
 """Turns parsed TOML into settings, going on past each fault so that all of them are named."""
 
-from collections.abc import Collection, Iterable
-from difflib import get_close_matches
+from collections.abc import Collection, Iterable, Mapping
+from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, get_args, get_origin
 
@@ -36,7 +36,7 @@ class Reader:
             raw = {"pin": raw}
         if not self.is_section(raw, key):
             return None
-        fields = {field.name: field for field in msgspec.structs.fields(cls)}
+        fields = _fields(cls)
         self.unknown(raw, fields, key)
         values: dict[str, Any] = {}
         for name, field in fields.items():
@@ -85,9 +85,16 @@ class Reader:
 
 
 def suggest(name: str, known: Collection[str]) -> str:
+    from difflib import get_close_matches  # a sound file never needs it
+
     if close := get_close_matches(name.lower(), known, n=1):
         return f"Did you mean {close[0]}?"
     return f"Choose from: {', '.join(known)}."
+
+
+@cache
+def _fields(cls: type[Settings]) -> Mapping[str, msgspec.structs.FieldInfo]:
+    return {field.name: field for field in msgspec.structs.fields(cls)}
 
 
 def _is_settings(kind: Any) -> bool:

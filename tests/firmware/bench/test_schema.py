@@ -87,9 +87,7 @@ def _paths(section, at=()):
 
 
 @pytest.mark.parametrize("name", ["jack", "claw", "claw-credit", "mines"])
-def test_they_agree_on_each_setting_removed_or_spoiled(name, monkeypatch):
-    kinds = file.installed_kinds()
-    monkeypatch.setattr(file, "installed_kinds", lambda: kinds)
+def test_they_agree_on_each_setting_removed_or_spoiled(name):
     sound = tomllib.loads(table_text(name))
     for *parents, key in _paths(sound):
         for value in (None, 1e9, []):
