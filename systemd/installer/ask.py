@@ -19,7 +19,7 @@ LOGIN_S = 15
 
 def wiring(file: Path) -> Wiring:
     table = load_table(file)
-    header = [(int(line.pin.removeprefix("GPIO")), line.is_output) for line in table.lines_on(None)]
+    header = [(line.pin_number, line.is_output) for line in table.lines_on(None)]
     folder = file.absolute().parent
     return Wiring(
         table_id=table.id,

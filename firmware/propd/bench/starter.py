@@ -8,7 +8,7 @@ from typing import NamedTuple
 from propd.pico import layout
 from propd.table.guide import Starter, plain_starter
 from propd.table.model import installed_kinds
-from propd.table.pins import SAFE_OUTPUTS
+from propd.table.pins import PICO_LEGS, SAFE_OUTPUTS
 from propd.table.reader import suggest
 
 _HEARTBEAT, _STOP, _SUPPLY = "GPIO27", "GPIO2", "GPIO3"
@@ -18,9 +18,7 @@ _HEADER_INPUTS = tuple(f"GPIO{n}" for n in (5, 6, 4, *range(7, 14), 16, *range(2
 _HEADER_OUTPUTS = tuple(pin for pin in reversed(_HEADER_INPUTS) if pin in SAFE_OUTPUTS)
 # Outputs stay below GP16, so that no two share a PWM channel.
 _BOARD_OUTPUTS = tuple(f"GP{n}" for n in range(layout.PWM_CHANNELS))
-_BOARD_INPUTS = tuple(
-    pin for n in (*range(23), 26, 27, 28) if (pin := f"GP{n}") not in layout.kept_pins(0, 0)
-)
+_BOARD_INPUTS = tuple(pin for pin in PICO_LEGS if pin not in layout.kept_pins(0, 0))
 
 _SLOT = re.compile(r"\$(input|output)\b")
 _WISH = re.compile(r"([^=]*)(?:=([0-9]{1,4}))?")

@@ -9,9 +9,8 @@ import typer
 from propd import pico
 from propd.cli.manners import BAD_INPUT, INSTALLED_TABLE, fail, read_table
 from propd.cli.options import TableOption
-from propd.pico.probe.core import PINS
 from propd.sim.probe import probe_pin
-from propd.table.pins import header_pin
+from propd.table.pins import HEADER_LEGS, PICO_LEGS
 
 WARNING = (
     "Disconnect every real load, its driver and every real switch from the header first.\n"
@@ -19,9 +18,6 @@ WARNING = (
     "emergency stop."
 )
 FIRMWARE = ("__init__.py", "protocol.py", "probe/__init__.py", "probe/core.py")
-
-_PI_SIGNALS = set(range(1, 41)) - {1, 2, 4, 6, 9, 14, 17, 20, 25, 27, 28, 30, 34, 39}
-_PICO_SIGNALS = sorted(set(range(1, 35)) - {3, 8, 13, 18, 23, 28, 30, 33})
 
 
 def probe(
@@ -40,12 +36,10 @@ def probe(
             write_probe(folder)
         except OSError as error:
             fail(f"DIR: cannot write in {folder}: {error.strerror}.", BAD_INPUT)
-    on_pi = {header_pin(f"BOARD{position}"): position for position in _PI_SIGNALS}
-    on_pico = dict(zip(PINS, _PICO_SIGNALS, strict=True))
     rows = [("Pi", "Pico", "The probe", "Line"), ("GND (pin 6)", "GND (pin 3)", "", "")]
-    for line in sorted(header, key=lambda line: on_pi[line.pin]):
-        pin = probe_pin(line)
-        ends = f"{line.pin} (pin {on_pi[line.pin]})", f"GP{pin} (pin {on_pico[pin]})"
+    for line in sorted(header, key=lambda line: HEADER_LEGS[line.pin]):
+        pin = f"GP{probe_pin(line)}"
+        ends = f"{line.pin} (pin {HEADER_LEGS[line.pin]})", f"{pin} (pin {PICO_LEGS[pin]})"
         rows.append((*ends, "watches" if line.is_output else "pulls low", line.name))
     typer.echo(f"{WARNING}\n")
     for row in rows:

@@ -52,9 +52,9 @@ class Circuit:
         self._agenda = agenda
         self._contacts = contacts
         self._power = power
-        self._direct = {int(x.pin[2:]): x for x in lines if x.pin.startswith("GP")}
-        self._q_bits = {x.name: int(x.pin[1:]) for x in lines if x.pin.startswith("Q")}
-        self._d_bits = {x.name: int(x.pin[1:]) for x in lines if x.pin.startswith("D")}
+        self._direct = {x.pin_number: x for x in lines if x.pin.startswith("GP")}
+        self._q_bits = {x.name: x.pin_number for x in lines if x.pin.startswith("Q")}
+        self._d_bits = {x.name: x.pin_number for x in lines if x.pin.startswith("D")}
         self._pins: dict[int, float] = {}
         self._on_rise: dict[int, Callable[[], None]] = {layout.TIMEOUT: self._trigger}
         self._readers: dict[int, Callable[[], int]] = {}

@@ -23,8 +23,7 @@ _MOVED = {23: 0, 24: 1, 25: 28}
 
 
 def probe_pin(line: Line) -> int:
-    number = int(line.pin.removeprefix("GPIO"))
-    return _MOVED.get(number, number)
+    return _MOVED.get(line.pin_number, line.pin_number)
 
 
 class ProbeLink:

@@ -8,6 +8,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
+from propd.table.pins import pin_number
 from propd.table.settings import Board, Gpio, Load, Output, PropSettings, Safety, Wired
 
 PROP_ENTRY_POINTS = "propd.props"
@@ -64,6 +65,10 @@ class Line:
     @property
     def pin(self) -> str:
         return self.settings.pin
+
+    @property
+    def pin_number(self) -> int:
+        return pin_number(self.pin)
 
     @property
     def address(self) -> str:

@@ -1,6 +1,7 @@
 """Pin names, and which pins may carry what."""
 
 import re
+import string
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -13,12 +14,20 @@ _HEADER = {
     21: 9, 22: 25, 23: 11, 24: 8, 26: 7, 27: 0, 28: 1, 29: 5, 31: 6, 32: 12, 33: 13, 35: 19,
     36: 16, 37: 26, 38: 20, 40: 21,
 }  # fmt: skip
+# GPIO0 and GPIO1 are for a HAT's EEPROM.
+HEADER_LEGS = {f"GPIO{number}": leg for leg, number in _HEADER.items() if number >= 2}
+HEADER_GROUNDS = (6, 9, 14, 20, 25, 30, 34, 39)
+PICO_GROUNDS = (3, 8, 13, 18, 23, 28, 38)
+PICO_LEGS = {
+    **{f"GP{n}": leg for n, leg in enumerate(sorted(set(range(1, 30)) - set(PICO_GROUNDS)))},
+    **{"GP26": 31, "GP27": 32, "GP28": 34},
+}
+
 _HIGH_AT_BOOT = {
     **{f"GPIO{n}": "is pulled high while the Pi boots" for n in range(9)},
     **{f"GPIO{n}": "carries the serial console while the Pi boots" for n in (14, 15)},
 }
 SAFE_OUTPUTS = tuple(f"GPIO{n}" for n in range(28) if f"GPIO{n}" not in _HIGH_AT_BOOT)
-_PICO_PINS = frozenset({*range(23), 26, 27, 28})
 
 _SPELLING = re.compile(r"([A-Z]*|J8:)[ _-]?([0-9]{1,3})")
 
@@ -52,13 +61,18 @@ def header_pin(written: object) -> str:
 def board_pin(written: object) -> str:
     """A Pico's own pin ("GP2"), or a bit of its output ("Q0") or input ("D0") chain."""
     match _split(written):
-        case ("" | "GP" | "GPIO", number) if number in _PICO_PINS:
+        case ("" | "GP" | "GPIO", number) if f"GP{number}" in PICO_LEGS:
             return f"GP{number}"
         case ("Q" | "D" as chain, number):
             return f"{chain}{number}"
     raise ValueError(
         f'{written!r} is not a pin of an I/O board. Write "GP2", or "Q0" or "D0" for a chain.'
     )
+
+
+def pin_number(pin: str) -> int:
+    """Of a name that `header_pin` or `board_pin` gave."""
+    return int(pin.lstrip(string.ascii_uppercase))
 
 
 class Claim(NamedTuple):
@@ -94,7 +108,7 @@ def _shared_channels(claims: Sequence[Claim]) -> Iterator[Fault]:
     owners: dict[tuple[str, int], Claim] = {}
     for claim in claims:
         if claim.board and claim.needs_pwm and claim.pin.startswith("GP"):
-            channel = int(claim.pin[2:]) % layout.PWM_CHANNELS
+            channel = pin_number(claim.pin) % layout.PWM_CHANNELS
             owner = owners.setdefault((claim.board, channel), claim)
             if owner.pin != claim.pin:
                 yield Fault(
@@ -133,11 +147,12 @@ def _chain_problem(claim: Claim, board: Board) -> str | None:
         return f"{claim.pin} is on the wrong chain: Q bits are outputs, and D bits are inputs."
     setting = "chain_outputs" if claim.is_output else "chain_inputs"
     length: int = getattr(board, setting)
-    if int(claim.pin[1:]) >= length:
+    bit = pin_number(claim.pin)
+    if bit >= length:
         return (
             f"{claim.pin} is past the end of the chain: boards.{claim.board}.{setting} is {length}."
         )
-    if not claim.is_output and int(claim.pin[1:]) >= length - layout.PATTERN_BITS:
+    if not claim.is_output and bit >= length - layout.PATTERN_BITS:
         return (
             f"{claim.pin} carries the pattern that shows the chain is whole. Use D0 to "
             f"D{length - layout.PATTERN_BITS - 1}, or add a register."

@@ -1,33 +1,16 @@
 """Where a pin is on the real part, and what a line's far end is."""
 
-from contextlib import suppress
 from typing import NamedTuple
 
 from propd.pico import layout
 from propd.table import Coil, Line, Load, Switch, Table
-from propd.table.pins import header_pin
+from propd.table.pins import HEADER_GROUNDS, HEADER_LEGS, PICO_GROUNDS, PICO_LEGS, pin_number
 
-HEADER_GROUNDS = (6, 9, 14, 20, 25, 30, 34, 39)
-PICO_GROUNDS = (3, 8, 13, 18, 23, 28, 38)
-
-_PICO_LEGS = [leg for leg in range(1, 30) if leg not in PICO_GROUNDS]
-_PICO = {f"GP{n}": leg for n, leg in enumerate(_PICO_LEGS)} | {"GP26": 31, "GP27": 32, "GP28": 34}
 # A register's name, then the name and leg of each of its bits, in the chain's order.
 _REGISTERS = {
     "Q": ("74HCT595", ["Q" + letter for letter in "ABCDEFGH"], (15, 1, 2, 3, 4, 5, 6, 7)),
     "D": ("74HC165", list("HGFEDCBA"), (6, 5, 4, 3, 14, 13, 12, 11)),
 }
-
-
-def _header_legs() -> dict[str, int]:
-    legs = {}
-    for leg in range(1, 41):
-        with suppress(ValueError):
-            legs[header_pin(f"BOARD{leg}")] = leg
-    return legs
-
-
-_HEADER = _header_legs()
 
 
 class Place(NamedTuple):
@@ -38,16 +21,16 @@ class Place(NamedTuple):
 
 
 def place_of(pin: str) -> Place:
-    if pin in _HEADER:
-        leg = _HEADER[pin]
+    if pin in HEADER_LEGS:
+        leg = HEADER_LEGS[pin]
         # Odd and even legs face each other.
         ground = min(HEADER_GROUNDS, key=lambda at: abs((at + 1) // 2 - (leg + 1) // 2))
         return Place("Pi header", leg, pin, ground)
-    if pin in _PICO:
-        leg = _PICO[pin]
+    if pin in PICO_LEGS:
+        leg = PICO_LEGS[pin]
         return Place("Pico", leg, pin, min(PICO_GROUNDS, key=lambda at: abs(at - leg)))
     chip, labels, legs = _REGISTERS[pin[0]]
-    register, bit = divmod(int(pin[1:]), 8)
+    register, bit = divmod(pin_number(pin), 8)
     return Place(f"{chip} no. {register + 1}", legs[bit], labels[bit])
 
 

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from propd.table import Table
+from propd.table.pins import HEADER_GROUNDS, PICO_GROUNDS, pin_number
 from propd.wiring.places import (
-    HEADER_GROUNDS,
-    PICO_GROUNDS,
     board_services,
     far_end,
     place_of,
@@ -60,7 +59,7 @@ def _header(table: Table) -> Iterator[str]:
         for line in lines
     ]
     yield _grid(("Leg", "Pin", "Line", "Goes to"), rows)
-    if outputs := sorted(int(line.pin[4:]) for line in lines if line.is_output):
+    if outputs := sorted(line.pin_number for line in lines if line.is_output):
         setting = f"gpio={','.join(map(str, outputs))}=op,dl,pd"
         yield f"To hold these outputs low from boot, put `{setting}` in `config.txt`."
 
@@ -73,7 +72,7 @@ def _board(table: Table, name: str) -> Iterator[str]:
     ends = {line.pin: (code(line.name), far_end(line, table)) for line in table.lines_on(name)}
     for pins in (*board_services(table, name).values(), tied_inputs(table, name)):
         ends |= {pin: ("", to) for pin, to in pins.items()}
-    ends = dict(sorted(ends.items(), key=lambda end: int(end[0].lstrip("GPQD"))))
+    ends = dict(sorted(ends.items(), key=lambda end: pin_number(end[0])))
     if direct := [(str(place_of(p).leg), p, *end) for p, end in ends.items() if p[0] == "G"]:
         yield _grid(("Leg", "Pin", "Line", "Goes to"), direct)
     for chain in "QD":

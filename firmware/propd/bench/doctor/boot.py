@@ -107,7 +107,7 @@ def boot_settings(machine: Machine, table: Table) -> Iterator[Finding]:
         yield Finding(CHECK, "warn", "config.txt cannot be read", "Mount /boot/firmware.")
     else:
         config = Config(machine, file)
-        pins = {int(line.pin.removeprefix("GPIO")): line for line in table.lines_on(None)}
+        pins = {line.pin_number: line for line in table.lines_on(None)}
         faults = [*_clashes(config, pins), *_levels(config, pins), *_console(machine, file, table)]
         then = "Then reboot."
         if machine.path(INSTALLED).exists():
