@@ -4,7 +4,7 @@ import os
 from argparse import Namespace
 from pathlib import Path
 
-from installer import broker, logins, options, release, table
+from installer import broker, data, logins, options, release, table
 from installer.choices import UNITS, Choices
 from installer.logins import Logins
 from installer.machine import ETC, BadInput, Machine, SetupError, say
@@ -41,7 +41,7 @@ def install(machine: Machine, args: Namespace) -> None:
 
 def uninstall(machine: Machine, args: Namespace) -> None:
     table.uninstall(machine, purge=args.purge, force=args.force)
-    kept = "" if args.purge else f" {ETC} and {table.DATA} were kept."
+    kept = "" if args.purge else f" {ETC} and {data.FOLDER} were kept."
     say(f"springtable was removed.{kept} Switch off the props' supply before the next boot.")
 
 

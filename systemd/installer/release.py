@@ -63,11 +63,8 @@ def build(machine: Machine, source: Path) -> str:
     release = f"{RELEASES}/{folder.name}"
     unwanted = shutil.ignore_patterns(".*", "__pycache__", "build", "dist", "tests", "venv")
     shutil.copytree(source, folder / "source", ignore=unwanted)
-    (folder / "source/systemd").rename(folder / "systemd")
-    for path in (
-        folder / "systemd",
-        *(folder / "systemd").rglob("*"),
-    ):  # whatever the clone's umask
+    scripts = (folder / "source/systemd").rename(folder / "systemd")
+    for path in (scripts, *scripts.rglob("*")):  # whatever the clone's umask
         path.chmod(0o755 if path.is_dir() or not path.suffix else 0o644)
     # The pin libraries are the system's: PyPI has no working build of them for a Pi.
     machine.run("/usr/bin/python3", "-m", "venv", "--system-site-packages", release)

@@ -1,12 +1,10 @@
 """Turns a machine into a table, or back. A change that fails is undone."""
 
-import secrets
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from installer import boot, broker, hotspot, logins, release
+from installer import boot, broker, data, hotspot, logins, release, units
 from installer.boot import Wiring
 from installer.choices import UNITS, Choices
 from installer.logins import Logins
@@ -14,10 +12,6 @@ from installer.machine import ETC, BadInput, Machine, SetupError, say
 from installer.release import CURRENT
 
 TABLE_FILE = f"{ETC}/table.toml"
-DATA = "/var/lib/springtable"
-SPARE_DATA = "/var/lib/springtable.before-upgrade"
-RESCUED_DATA = "/var/lib/springtable.rescued-"
-UNIT_FOLDER = "/etc/systemd/system"
 USERS = ("propd", "springtable", "springtable-broker", "springtable-kiosk")
 
 # Where each file of systemd/ goes, besides the units.
@@ -66,25 +60,25 @@ def plan(
 
 def carry_out(machine: Machine, plan: Plan) -> list[str]:
     """Returns why any unit did not start, if it was not running before either."""
-    running = [unit for unit in UNITS.values() if _is_active(machine, unit)]
+    running = [unit for unit in UNITS.values() if units.is_active(machine, unit)]
     with machine.all_or_nothing():
-        machine.on_failure(partial(_go_back, machine, running))
-        _stop(machine)  # first, so that `propd safe` lowers the old table file's pins
-        _keep_spare_data(machine)
+        machine.on_failure(partial(units.go_back, machine, running))
+        units.stop(machine)  # first, so that `propd safe` lowers the old table file's pins
+        data.keep_spare(machine)
         release.switch(machine, plan.release)
         notes = _write_everything(machine, plan)
         machine.run("sync")  # the owner's next step is to pull the plug
-        machine.on_failure(partial(_stop, machine))
-        troubles = _start(machine, plan.choices, running)
-    machine.remove_tree(SPARE_DATA)
-    for note in (*notes, *map(_how_to_rescue, _rescued_data(machine))):
+        machine.on_failure(partial(units.stop, machine))
+        troubles = units.start(machine, plan.choices, running)
+    machine.remove_tree(data.SPARE)
+    for note in (*notes, *data.rescue_notes(machine)):
         say(note)
     return troubles
 
 
 def uninstall(machine: Machine, *, purge: bool, force: bool) -> None:
-    _stop(machine)
-    if machine.is_running and machine.read(f"{UNIT_FOLDER}/{UNITS['daemon']}") and not force:
+    units.stop(machine)
+    if machine.is_running and machine.read(f"{units.FOLDER}/{UNITS['daemon']}") and not force:
         try:
             say(machine.run(f"{CURRENT}/bin/propd", "safe", "--table", TABLE_FILE).strip())
         except SetupError as error:
@@ -95,7 +89,7 @@ def uninstall(machine: Machine, *, purge: bool, force: bool) -> None:
     boot.remove(machine)
     hotspot.remove(machine)
     for unit in UNITS.values():
-        _remove_unit(machine, unit)
+        units.remove(machine, unit)
     for name in (*FILES.values(), *COMMANDS):
         machine.remove(name)
     if release.current(machine):
@@ -104,11 +98,8 @@ def uninstall(machine: Machine, *, purge: bool, force: bool) -> None:
     if machine.is_running:
         machine.run("systemctl", "daemon-reload")
     if purge:
-        machine.empty(DATA)
-        with suppress(OSError):  # a link or a mount is the owner's own
-            machine.path(DATA).rmdir()
-        for folder in (ETC, SPARE_DATA, *_rescued_data(machine)):
-            machine.remove_tree(folder)
+        data.purge(machine)
+        machine.remove_tree(ETC)
         for user in USERS:
             machine.attempt("userdel", user)
 
@@ -126,10 +117,9 @@ def _write_everything(machine: Machine, plan: Plan) -> list[str]:
     machine.write(f"{ETC}/kiosk.env", logins.env_file({"SPRINGTABLE_PORT": str(choices.port)}))
     for part, unit in UNITS.items():
         if part in choices.parts:
-            machine.write(f"{UNIT_FOLDER}/{unit}", _shipped(machine, plan, unit))
-            machine.link(_enabling(unit), f"{UNIT_FOLDER}/{unit}")
+            units.add(machine, unit, _shipped(machine, plan, unit))
         else:
-            _remove_unit(machine, unit)
+            units.remove(machine, unit)
 
     notes = []
     if boot.configure(machine, plan.wiring):
@@ -173,84 +163,3 @@ def _write_logins(machine: Machine, plan: Plan) -> None:
     if plan.joining and machine.is_running:
         for role in roles:
             release.ask(machine, plan.release, "login", env=plan.joining.environment(role))
-
-
-def _keep_spare_data(machine: Machine) -> None:
-    """A new host migrates the journal, and the old one would then refuse it."""
-
-    def restore() -> None:
-        # For a moment this is the only copy, so it takes a name that no later step or run removes.
-        rescued = RESCUED_DATA + secrets.token_hex(4)
-        machine.path(SPARE_DATA).rename(machine.path(rescued))
-        try:
-            machine.run("sync")
-            machine.empty(DATA)
-            machine.run("cp", "--archive", f"{rescued}/.", f"{DATA}/.")
-            machine.run("sync")
-        except (OSError, SetupError) as error:
-            raise SetupError(f"{error}\n{_how_to_rescue(rescued)}") from None
-        machine.remove_tree(rescued)
-
-    if machine.path(DATA).exists():
-        machine.remove_tree(SPARE_DATA)
-        machine.on_failure(partial(machine.remove_tree, SPARE_DATA))
-        machine.run("cp", "--archive", f"{DATA}/.", SPARE_DATA)
-        machine.on_failure(restore)
-
-
-def _rescued_data(machine: Machine) -> list[str]:
-    found = machine.root.glob(f"{RESCUED_DATA.lstrip('/')}*")
-    return sorted(f"/{path.relative_to(machine.root)}" for path in found)
-
-
-def _how_to_rescue(folder: str) -> str:
-    return (
-        f"The data from before an upgrade that failed is in {folder}. If {DATA} lacks any of it, "
-        "stop springtable and copy it back. Then remove that folder."
-    )
-
-
-def _start(machine: Machine, choices: Choices, running: list[str]) -> list[str]:
-    if not machine.is_running:
-        return []
-    machine.run("systemctl", "daemon-reload")
-    machine.attempt("udevadm", "trigger", "--subsystem-match=gpio")
-    machine.attempt("udevadm", "settle", "--timeout=10")
-    troubles = []
-    for part, unit in UNITS.items():
-        # The kiosk would take the screen from a terminal that this may be running in.
-        if part not in choices.parts or (part == "kiosk" and unit not in running):
-            continue
-        if machine.attempt("systemctl", "start", unit) is None:
-            log = machine.attempt("journalctl", "--unit", unit, "--lines=12", "--output=cat")
-            troubles.append(f"{unit} did not start:\n{(log or '').rstrip()}")
-            if unit in running:
-                raise SetupError(troubles[-1])
-    return troubles
-
-
-def _stop(machine: Machine) -> None:
-    for unit in reversed(UNITS.values()):
-        if machine.is_running and machine.read(f"{UNIT_FOLDER}/{unit}") is not None:
-            machine.run("systemctl", "stop", unit)
-
-
-def _go_back(machine: Machine, running: list[str]) -> None:
-    if machine.is_running:
-        machine.run("systemctl", "daemon-reload")
-    if running:
-        machine.run("systemctl", "start", *running)
-    say("Everything was put back as it was, because:", is_trouble=True)
-
-
-def _is_active(machine: Machine, unit: str) -> bool:
-    return machine.is_running and machine.attempt("systemctl", "is-active", unit) is not None
-
-
-def _enabling(unit: str) -> str:
-    return f"{UNIT_FOLDER}/multi-user.target.wants/{unit}"
-
-
-def _remove_unit(machine: Machine, unit: str) -> None:
-    machine.remove(_enabling(unit))
-    machine.remove(f"{UNIT_FOLDER}/{unit}")

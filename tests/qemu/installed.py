@@ -11,7 +11,7 @@ from urllib.request import urlopen
 
 import pytest
 
-from installer import release, table
+from installer import data, release, table
 from installer.choices import UNITS, Choices
 from installer.machine import Machine
 from tests.qemu.chip import Chip
@@ -156,4 +156,4 @@ def test_uninstalling_lowers_the_pins_and_keeps_the_data(builder, chip, monkeypa
     table.uninstall(MACHINE, purge=False, force=False)
     assert chip.writes(RELEASE) and not any(write.high for write in chip.writes(RELEASE))
     assert show("LoadState", *ALL).split() == ["not-found"] * 3
-    assert Path(table.DATA, "journal.sqlite3").exists()
+    assert Path(data.FOLDER, "journal.sqlite3").exists()
