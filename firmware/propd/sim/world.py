@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from random import Random
-from typing import Annotated, Any, Literal
+from typing import Any
 
 import msgspec
 
@@ -10,70 +10,28 @@ from propd.hal import Level
 from propd.sim.agenda import Agenda
 from propd.sim.board import Pico
 from propd.sim.contacts import Contacts
-from propd.sim.mechanism import Gesture, Mechanism
+from propd.sim.mechanism import Mechanism
 from propd.sim.power import STOP, Power
+from propd.sim.tampering import (
+    BoardFault,
+    BreakChain,
+    Chatter,
+    Cut,
+    Garble,
+    Hang,
+    Mend,
+    Replug,
+    Set,
+    StopButton,
+    Tampering,
+    Unplug,
+    Weld,
+)
 from propd.table import Table
 
 
 class BadGesture(ValueError):
     """A `sim/cmd` that the rig cannot act out."""
-
-
-class _Tamper(Gesture, tag_field="do", frozen=True):
-    pass
-
-
-class _Set(_Tamper, tag="set", frozen=True):
-    line: str
-    level: bool | Literal[0, 1]
-    hold: bool = False
-
-
-class _Cut(_Tamper, tag="cut", frozen=True):
-    line: str
-
-
-class _Chatter(_Tamper, tag="chatter", frozen=True):
-    line: str
-
-
-class _Mend(_Tamper, tag="mend", frozen=True):
-    line: str
-
-
-class _StopButton(_Tamper, tag="stop_button", frozen=True):
-    pressed: bool = True
-
-
-class _Weld(_Tamper, tag="weld", frozen=True):
-    welded: bool = True
-
-
-class _Unplug(_Tamper, tag="unplug", frozen=True):
-    board: str
-
-
-class _Replug(_Tamper, tag="replug", frozen=True):
-    board: str
-
-
-class _Garble(_Tamper, tag="garble", frozen=True):
-    board: str
-    share: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0.005
-
-
-class _Hang(_Tamper, tag="hang", frozen=True):
-    board: str
-
-
-class _BreakChain(_Tamper, tag="break_chain", frozen=True):
-    board: str
-    chain: Literal["inputs", "outputs"]
-    broken: bool = True
-
-
-_BoardFault = _Unplug | _Replug | _Garble | _Hang | _BreakChain
-_Tampering = _Set | _Cut | _Chatter | _Mend | _StopButton | _Weld | _BoardFault
 
 
 class World:
@@ -116,7 +74,7 @@ class World:
             if "prop" in fields:
                 self._gesture(str(fields.pop("prop")), str(fields.pop("do", "")), fields)
             else:
-                self._tamper(msgspec.convert(fields, _Tampering))
+                self._tamper(msgspec.convert(fields, Tampering))
         except ValueError as error:
             raise BadGesture(str(error)) from None
 
@@ -128,37 +86,37 @@ class World:
             raise ValueError(f"{prop} has no {verb!r}. It has: {', '.join(mechanism.gestures)}")
         mechanism.on_gesture(msgspec.convert(args, mechanism.gestures[verb]))
 
-    def _tamper(self, tampering: _Tampering) -> None:
+    def _tamper(self, tampering: Tampering) -> None:
         match tampering:
-            case _StopButton(pressed):
+            case StopButton(pressed):
                 self.contacts.move(self._input(STOP), pressed)
-            case _Weld(welded):
+            case Weld(welded):
                 self.power.set_welded(welded)
-            case _Cut(line) | _Mend(line) if line in self.power.pins:
-                self.power.set_cut(line, isinstance(tampering, _Cut))
-            case _Cut(line):
+            case Cut(line) | Mend(line) if line in self.power.pins:
+                self.power.set_cut(line, isinstance(tampering, Cut))
+            case Cut(line):
                 self.contacts.stick(self._input(line), True)  # the pull-up wins
-            case _Mend(line):
+            case Mend(line):
                 self.contacts.mend(self._input(line))
-            case _Chatter(line):
+            case Chatter(line):
                 self.contacts.chatter(self._input(line))
-            case _Set(line, level, hold):
+            case Set(line, level, hold):
                 (self.contacts.stick if hold else self.contacts.set)(self._input(line), bool(level))
             case _:
                 self._upset(tampering)
 
-    def _upset(self, fault: _BoardFault) -> None:
+    def _upset(self, fault: BoardFault) -> None:
         board = self.boards.get(fault.board)
         if board is None:
             raise ValueError(f"this table has no board {fault.board!r}")
         match fault:
-            case _Unplug() | _Replug():
-                board.cable.set_plugged(isinstance(fault, _Replug))
-            case _Garble(share=share):
+            case Unplug() | Replug():
+                board.cable.set_plugged(isinstance(fault, Replug))
+            case Garble(share=share):
                 board.cable.noise = share
-            case _Hang():
+            case Hang():
                 board.hang()
-            case _BreakChain(name, chain, broken):
+            case BreakChain(name, chain, broken):
                 if chain not in board.circuit.chains:
                     raise ValueError(f"board {name} has no chain of {chain}")
                 board.circuit.chains[chain].is_broken = broken
