@@ -7,13 +7,12 @@ from typing import Annotated
 
 import typer
 
-from propd.cli.enrol import tally
 from propd.cli.manners import BAD_INPUT, INSTALLED_TABLE, choose_hal, fail, read_table
 from propd.cli.options import SimOption, TableOption
 from propd.hal import PORTS_ANSWER_S, Found, Hal, HardwareError, Lost
 from propd.loop.controller import BENCH_WARNING
 from propd.table import TableFileError
-from propd.table.tags import load_tags
+from propd.table.tags import load_tags, tally
 
 
 def check(file: Annotated[Path, typer.Argument(metavar="FILE")]) -> None:

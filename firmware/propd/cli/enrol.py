@@ -1,7 +1,6 @@
 """`propd enrol`: name the tags that are presented to the running daemon's reader."""
 
 import secrets
-from collections import Counter
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Annotated
@@ -12,7 +11,8 @@ from propd.cli.manners import BAD_INPUT, INSTALLED_TABLE, fail, read_table
 from propd.cli.options import BrokerOption, TableOption, parse_broker
 from propd.cli.send import Errand
 from propd.table import Table, TableFileError
-from propd.table.tags import check_writable, load_tags, read_name, save_tag
+from propd.table.tag_edits import check_writable, save_tag
+from propd.table.tags import load_tags, read_name, tally
 from propd.wire import Reply
 from propd.wire.broker import DEFAULT_BROKER
 
@@ -55,11 +55,6 @@ def enrol(
         fail(f"{path}: cannot be written: {error.strerror}.", BAD_INPUT)
     if run.refused or run.named < (count or 0):
         raise typer.Exit(1)
-
-
-def tally(names: dict[str, str]) -> str:
-    counts = sorted(Counter(names.values()).items())
-    return ", ".join(f"{count} {name}" for name, count in counts) or "no tags"
 
 
 def _choose_reader(table: Table, source: Path, prop: str | None) -> tuple[str, Path]:

@@ -1,6 +1,6 @@
 """The table file: what is wired where, and how hard it may be driven."""
 
-from propd.table.file import TableFileError, load_table, parse_table, shipped_table
+from propd.table.file import load_table, parse_table, shipped_table
 from propd.table.model import Line, PropEntry, PropKind, ReaderEntry, Table
 from propd.table.settings import (
     SUPPLY_TIMEOUT_S,
@@ -18,6 +18,7 @@ from propd.table.settings import (
     TagReader,
     Wired,
 )
+from propd.table.text import TableFileError
 
 __all__ = [
     "SUPPLY_TIMEOUT_S",

@@ -1,8 +1,6 @@
 """Reads and checks a table file."""
 
-import codecs
-import tomllib
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -19,19 +17,13 @@ from propd.table.model import (
 from propd.table.pins import Claim, pin_faults
 from propd.table.reader import Reader, suggest
 from propd.table.settings import Board, Fault, Gpio, Load, Safety, Wiring, wiring_of
+from propd.table.text import TableFileError, parse_toml, read_text
 from propd.wire.names import RESERVED_NAMES, name_fault
 
 FORMAT_VERSION = 1
-MAX_BYTES = 256 * 1024
 
 _SHIPPED = Path(__file__).parent.parent / "tables"
 TOP_LEVEL = ("version", "id", "bench", "gpio", "safety", "boards", "props")
-
-
-class TableFileError(Exception):
-    def __init__(self, source: str, faults: Sequence[Fault]) -> None:
-        super().__init__("\n".join(f"{source}: {fault}" for fault in faults))
-        self.faults = faults
 
 
 def shipped_table(name: str = "table") -> Path:
@@ -41,40 +33,6 @@ def shipped_table(name: str = "table") -> Path:
 
 def load_table(path: Path) -> Table:
     return parse_table(read_text(path), str(path))
-
-
-def read_text(path: Path, if_missing: str | None = None) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-        return _decode(data)
-    except OSError as error:
-        if if_missing is not None and isinstance(error, FileNotFoundError):
-            return if_missing
-        problem = f"cannot be read: {error.strerror}."
-    except ValueError as error:
-        problem = str(error)
-    raise TableFileError(str(path), [Fault("", problem)])
-
-
-def _decode(data: bytes) -> str:
-    """Read every encoding that Notepad saves in."""
-    if len(data) > MAX_BYTES:
-        raise ValueError(f"is larger than {MAX_BYTES // 1024} KiB, so it is the wrong file.")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
-
-
-def parse_toml(text: str, source: str) -> dict[str, Any]:
-    try:
-        # Without a last newline, a fault on the last line would not be given its number.
-        return tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n") + "\n")
-    except (ValueError, RecursionError) as error:
-        raise TableFileError(source, [Fault("", f"is not valid TOML: {error}")]) from None
 
 
 def parse_table(text: str, source: str = "table.toml") -> Table:
@@ -88,9 +46,7 @@ def parse_table(text: str, source: str = "table.toml") -> Table:
 
 
 def _read_table(raw: dict[str, Any], reader: Reader, folder: Path) -> Table | None:
-    version = reader.value(int, raw.get("version", FORMAT_VERSION), "version")
-    if version not in (None, FORMAT_VERSION):
-        reader.fault("version", f"this propd reads version {FORMAT_VERSION}, not {version}.")
+    if reader.is_other_version(raw, FORMAT_VERSION):
         return None
     reader.unknown(raw, TOP_LEVEL, "")
     table_id = _read_id(raw, reader)
@@ -187,12 +143,12 @@ def _read_prop(
 
 
 def _port_faults(props: Iterable[PropEntry], boards: dict[str, Board | None]) -> Iterable[Fault]:
-    owners = {board.port: f"boards.{name}" for name, board in boards.items() if board}
-    for entry in props:
-        if entry.reader and (port := entry.reader.port) != "auto":
-            key = f"props.{entry.reader.name}"
-            if owners.setdefault(port, key) != key:
-                yield Fault(f"{key}.port", f"{port} is already used by {owners[port]}.")
+    ports = {f"boards.{name}": board.port for name, board in boards.items() if board}
+    ports |= {f"props.{entry.reader.name}": entry.reader.port for entry in props if entry.reader}
+    owners: dict[str, str] = {}
+    for key, port in ports.items():
+        if port != "auto" and owners.setdefault(port, key) != key:
+            yield Fault(f"{key}.port", f"{port} is already used by {owners[port]}.")
 
 
 def _lines(wiring: Iterable[Wiring], owner: str, key: str) -> dict[str, Line]:

@@ -101,7 +101,6 @@ def pin_faults(claims: Sequence[Claim], boards: Mapping[str, Board | None]) -> I
         elif (board := boards[claim.board]) and (problem := _board_problem(claim, board)):
             yield Fault(claim.key, problem)
     yield from _shared_channels(claims)
-    yield from _shared_ports(boards)
 
 
 def _shared_channels(claims: Sequence[Claim]) -> Iterator[Fault]:
@@ -116,14 +115,6 @@ def _shared_channels(claims: Sequence[Claim]) -> Iterator[Fault]:
                     f"{claim.pin} shares a PWM channel with {owner.pin}, so this load would run "
                     f"whenever {owner.key} does. Move one of them.",
                 )
-
-
-def _shared_ports(boards: Mapping[str, Board | None]) -> Iterator[Fault]:
-    owners: dict[str, str] = {}
-    for name, board in boards.items():
-        if board and board.port != "auto" and owners.setdefault(board.port, name) != name:
-            problem = f"{board.port} is already used by boards.{owners[board.port]}."
-            yield Fault(f"boards.{name}.port", problem)
 
 
 def _boot_hazard(pin: str, free: Sequence[str]) -> str:

@@ -26,6 +26,13 @@ class Reader:
             self.fault(key, f"expected a section of settings, not {_shown(raw)}.")
         return isinstance(raw, dict)
 
+    def is_other_version(self, raw: Mapping[str, Any], ours: int) -> bool:
+        """If so, nothing else in the file can be judged."""
+        version = self.value(int, raw.get("version", ours), "version")
+        if is_other := version not in (None, ours):
+            self.fault("version", f"this propd reads version {ours}, not {version}.")
+        return is_other
+
     def unknown(self, given: Iterable[str], known: Collection[str], key: str) -> None:
         for name in given:
             if name not in known:

@@ -7,7 +7,8 @@ from typer.testing import CliRunner
 
 from propd.cli import app
 from propd.table import TableFileError, load_table
-from propd.table.tags import load_tags, save_tag
+from propd.table.tag_edits import save_tag
+from propd.table.tags import load_tags
 from tests.support.tags import IDOL, STRANGER, TAGS, TRAP, fit_reader
 
 

@@ -1,0 +1,51 @@
+"""Reads the TOML of a table file or a tag file, however it was saved."""
+
+import codecs
+import tomllib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from propd.table.settings import Fault
+
+MAX_BYTES = 256 * 1024
+
+
+class TableFileError(Exception):
+    def __init__(self, source: str, faults: Sequence[Fault]) -> None:
+        super().__init__("\n".join(f"{source}: {fault}" for fault in faults))
+        self.faults = faults
+
+
+def read_text(path: Path, if_missing: str | None = None) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+        return _decode(data)
+    except OSError as error:
+        if if_missing is not None and isinstance(error, FileNotFoundError):
+            return if_missing
+        problem = f"cannot be read: {error.strerror}."
+    except ValueError as error:
+        problem = str(error)
+    raise TableFileError(str(path), [Fault("", problem)])
+
+
+def _decode(data: bytes) -> str:
+    """Read every encoding that Notepad saves in."""
+    if len(data) > MAX_BYTES:
+        raise ValueError(f"is larger than {MAX_BYTES // 1024} KiB, so it is the wrong file.")
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", errors="replace")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", errors="replace")
+
+
+def parse_toml(text: str, source: str) -> dict[str, Any]:
+    try:
+        # Without a last newline, a fault on the last line would not be given its number.
+        return tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n") + "\n")
+    except (ValueError, RecursionError) as error:
+        raise TableFileError(source, [Fault("", f"is not valid TOML: {error}")]) from None
