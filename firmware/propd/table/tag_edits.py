@@ -51,19 +51,25 @@ def _replace(path: Path, data: bytes) -> None:
     handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
     try:
         with os.fdopen(handle, "wb") as file:
-            os.fchmod(handle, 0o644)  # the daemon reads it as another user
-            with suppress(FileNotFoundError, PermissionError):
-                old = path.stat()
-                os.fchmod(handle, stat.S_IMODE(old.st_mode))
-                os.fchown(handle, old.st_uid, old.st_gid)
+            if hasattr(os, "fchown"):  # Windows has no owners or modes to keep
+                _keep_rights(handle, path)
             file.write(data)
             file.flush()
             os.fsync(handle)
         Path(draft).replace(path)
     finally:
         Path(draft).unlink(missing_ok=True)
-    folder = os.open(path.parent, os.O_RDONLY)
-    try:
-        os.fsync(folder)
-    finally:
-        os.close(folder)
+    if hasattr(os, "O_DIRECTORY"):  # nor can it open a folder
+        folder = os.open(path.parent, os.O_RDONLY | os.O_DIRECTORY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+def _keep_rights(handle: int, path: Path) -> None:
+    os.fchmod(handle, 0o644)  # the daemon reads it as another user
+    with suppress(FileNotFoundError, PermissionError):
+        old = path.stat()
+        os.fchmod(handle, stat.S_IMODE(old.st_mode))
+        os.fchown(handle, old.st_uid, old.st_gid)

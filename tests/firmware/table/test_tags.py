@@ -90,3 +90,20 @@ def test_a_save_that_is_cut_short_leaves_the_old_file_whole(tmp_path, monkeypatc
     with pytest.raises(OSError):
         save_tag(path, STRANGER, "mask")
     assert path.read_text() == TAGS and list(tmp_path.iterdir()) == [path]
+
+
+def test_saving_needs_nothing_that_windows_lacks(tmp_path, monkeypatch):
+    real_open = os.open
+
+    def no_folders(path, *args):
+        if os.path.isdir(path):  # noqa: PTH112
+            raise PermissionError(13, "Permission denied")
+        return real_open(path, *args)
+
+    path = tmp_path / "tags.toml"
+    path.write_text(TAGS)
+    for name in ("fchmod", "fchown", "chown", "O_DIRECTORY"):
+        monkeypatch.delattr(os, name)
+    monkeypatch.setattr(os, "open", no_folders)
+    save_tag(path, STRANGER, "mask")
+    assert load_tags(path)[STRANGER] == "mask"
