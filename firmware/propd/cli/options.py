@@ -79,6 +79,6 @@ def read_pairs(pairs: Iterable[str]) -> dict[str, Any]:
             fail(f"{pair!r} should read KEY=VALUE.", BAD_INPUT)
         try:
             fields[key] = json.loads(text.lower() if text in ("True", "False") else text)
-        except ValueError:
+        except (ValueError, RecursionError):
             fields[key] = text
     return fields

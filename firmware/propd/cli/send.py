@@ -37,6 +37,10 @@ def send(
         fail(f"PROP: {problem}", BAD_INPUT)
     fields = {"id": secrets.token_hex(8), **read_pairs(pairs or ()), "do": verb}
     fields["id"] = str(fields["id"])
+    try:
+        msgspec.json.encode(fields)
+    except UnicodeEncodeError as error:
+        fail(f"{error.object[:40]!a} is not UTF-8 text.", BAD_INPUT)
     errand = Errand(parse_broker(broker), read_table(table).id if table else table_id, prop)
     try:
         if (prop, verb) == ("table", "stop"):
@@ -118,7 +122,7 @@ class Errand:
         with suppress(Empty):
             while True:
                 message = self._inbox.get(timeout=max(0, give_up_at - time.monotonic()))
-                with suppress(ValueError):
+                with suppress(ValueError, RecursionError):
                     if message.topic != "status":
                         return msgspec.json.decode(message.payload, type=Reply)
                     status = msgspec.json.decode(message.payload, type=Status)

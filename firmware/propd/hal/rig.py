@@ -78,7 +78,7 @@ class RigPort(Port):
         host, port = self._where
         while not self._closing.is_set():
             with (
-                suppress(OSError, msgspec.DecodeError),
+                suppress(OSError, ValueError, RecursionError),
                 socket.create_connection(self._where, timeout=1) as sock,
             ):
                 self._listen(sock)

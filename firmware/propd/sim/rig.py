@@ -141,7 +141,7 @@ class Rig:
             self._daemons[daemon] = rest
             for text in frames:
                 self._drive(msgspec.json.decode(text, type=Drive))
-        except (OSError, ValueError):
+        except (OSError, ValueError, RecursionError):
             data = rest = b""
         if not data or len(rest) > LONGEST_FRAME:
             self._drop(daemon)  # and every pin keeps its level, as a Pi's does

@@ -47,7 +47,7 @@ def directly(machine: Machine, table: Table, rig: tuple[str, int] | None) -> Ite
     if rig:
         try:
             cables = _cables(rig)
-        except (OSError, ValueError):
+        except (OSError, ValueError, RecursionError):
             text = f"the rig at {rig[0]}:{rig[1]} does not answer"
             yield Finding("rig", "FAIL", text, "Start it with `propd sim`, or correct --sim.")
             return
