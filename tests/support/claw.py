@@ -26,14 +26,5 @@ def dig_until(table, phase, **options):
     return permit
 
 
-def ending(table, permit):
-    outcome = table.outcome(permit)
-    return outcome["status"], outcome["acted"]
-
-
 def fault(table):
     return table.state("claw")["fault"]
-
-
-def starts(table, since=0):
-    return [e["line"] for e in table.trace if e.get("on") and e["t"] >= since]

@@ -3,9 +3,7 @@
 import re
 
 from propd.hal import Found, Lost
-from propd.table import parse_table
-from propd.testing import VirtualTable
-from tests.support.tables import table_text
+from tests.support.tables import started, table_text
 
 
 def mines_on_boards(*edits):
@@ -37,9 +35,7 @@ def every_field(*edits):
 
 def at_rest(text, seed=0):
     """A virtual table whose coils have rested since it started."""
-    table = VirtualTable(parse_table(text), seed)
-    table.wait(1)
-    return table
+    return started(text, seed, 1)
 
 
 def unplug(table, board):
@@ -56,9 +52,9 @@ def unplug(table, board):
     return plug_in
 
 
-def fired(table):
+def fired(table, since=0):
     """The loads that have carried current, in order."""
-    return [entry["line"] for entry in table.trace if entry.get("on")]
+    return [entry["line"] for entry in table.trace if entry.get("on") and entry["t"] >= since]
 
 
 def ending(table, permit):

@@ -78,14 +78,21 @@ class LiveTable:
         stamp = self.mqtt.latest("status")["stamp"]
         return {"id": f"id{next(self._ids)}", "stamp": stamp, "do": do, **fields}
 
+    def state(self, prop):
+        return self.mqtt.latest(f"{prop}/state")
+
+    def send(self, prop, do, **fields):
+        body = self.command(do, **fields)
+        self.mqtt.publish(f"{prop}/cmd", body)
+        return body["id"]
+
     def replies(self, prop, id):
         return [reply for reply in self.mqtt.heard(f"{prop}/reply") if reply["id"] == id]
 
     def ask(self, prop, do, **fields):
-        body = self.command(do, **fields)
-        before = len(self.replies(prop, body["id"]))
-        self.mqtt.publish(f"{prop}/cmd", body)
-        return until(lambda: self.replies(prop, body["id"])[before:], what=f"a reply to {do}")[0]
+        before = len(self.replies(prop, fields["id"])) if "id" in fields else 0
+        id = self.send(prop, do, **fields)
+        return until(lambda: self.replies(prop, id)[before:], what=f"a reply to {do}")[0]
 
     def permit(self, prop, do, **fields):
         return accepted(self.ask(prop, do, **fields))

@@ -5,10 +5,9 @@ import time
 from pathlib import Path
 
 from propd.table import parse_table
-from propd.testing import VirtualTable
 from tests.support.live import LiveTable
 from tests.support.programs import command, until
-from tests.support.tables import table_text
+from tests.support.tables import started, table_text
 
 ROOT = Path(__file__).parents[2]
 
@@ -31,9 +30,7 @@ TABLES = {
 
 
 def rested_table(name="reference", seed=0):
-    table = VirtualTable(parse_table(TABLES[name]), seed)
-    table.wait(1.1)
-    return table
+    return started(TABLES[name], seed, 1.1)
 
 
 def order_for(load):
@@ -158,7 +155,7 @@ class LivePlayer(Player):
         self.props = list(parse_table(TABLES[name]).props)
         self._without = without
         self._trace, self._read = [], 0
-        self.gesture = self.table.hand
+        self.gesture, self.send, self.state = self.table.hand, self.table.send, self.table.state
         self.wait_until_whole()
 
     @property
@@ -173,14 +170,6 @@ class LivePlayer(Player):
                 self._read += len(line) + 1
                 self._trace.append(json.loads(line))
         return self._trace
-
-    def state(self, prop):
-        return self.table.mqtt.latest(f"{prop}/state")
-
-    def send(self, prop, do, **fields):
-        body = self.table.command(do, **fields)
-        self.table.mqtt.publish(f"{prop}/cmd", body)
-        return body["id"]
 
     def wait(self, seconds):
         time.sleep(seconds)

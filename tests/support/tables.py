@@ -1,4 +1,4 @@
-"""Table files for tests."""
+"""Table files for tests, and virtual tables made from them."""
 
 from propd.table import parse_table, shipped_table
 from propd.testing import VirtualTable
@@ -13,7 +13,12 @@ def table_text(name="table", *edits):
     return text
 
 
-def virtual_table(name="jack", *edits, seed=0):
-    table = VirtualTable(parse_table(table_text(name, *edits)), seed)
-    table.wait(0.1)
+def started(text, seed, seconds):
+    """A virtual table, this long after its daemon started."""
+    table = VirtualTable(parse_table(text), seed)
+    table.wait(seconds)
     return table
+
+
+def virtual_table(name="jack", *edits, seed=0):
+    return started(table_text(name, *edits), seed, 0.1)

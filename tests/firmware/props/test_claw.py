@@ -3,7 +3,8 @@ from random import Random
 import pytest
 
 from propd.table import shipped_table
-from tests.support.claw import aim, dig_until, ending, fault, starts, view, wait_for_phase
+from tests.support.claw import aim, dig_until, fault, view, wait_for_phase
+from tests.support.fields import ending, fired
 from tests.support.tables import table_text, virtual_table
 
 AFTER_THE_DROP = ["dropping", "gripping", "lifting", "carrying", "releasing"]
@@ -29,7 +30,7 @@ def test_one_permit_is_one_dig_home_steer_drop_grip_lift_carry_release(table):
     }
     phases = list(dict.fromkeys(state["phase"] for state in table.heard("claw/state")))
     assert phases == ["idle", "starting", "steering", *AFTER_THE_DROP]
-    loads = [line.removeprefix("claw.") for line in starts(table)]
+    loads = [line.removeprefix("claw.") for line in fired(table)]
     assert sorted(loads[:2]) == ["x.forward", "y.forward"]
     assert loads[2:] == [
         *("winch.forward", "grip"),
@@ -58,13 +59,13 @@ def test_without_a_permit_the_controls_are_reported_and_move_nothing(table):
     table.hand("claw", "drop")
     assert table.state("claw")["sensors"]["stick"] == {"x": 1, "y": -1}
     assert [event["pressed"] for event in table.events("claw", "button")] == [True, False]
-    assert starts(table) == []
+    assert fired(table) == []
 
 
 def test_when_the_clock_runs_out_the_claw_drops_by_itself(table):
     permit = table.permit("claw", "dig", ttl_s=30)
     table.wait(14.99)
-    assert starts(table) == []
+    assert fired(table) == []
     table.wait(0.02)
     assert [event["by"] for event in table.events("claw", "drop")] == ["clock"]
     assert ending(table, permit) == ("done", True)
@@ -102,7 +103,7 @@ def test_the_controls_do_nothing_after_the_drop(table):
     table.hand("claw", "stick", x=1, y=1)
     table.hand("claw", "drop")
     assert ending(table, permit) == ("done", True)
-    assert starts(table, since) == ["claw.winch.reverse", "claw.x.reverse", "claw.y.reverse"]
+    assert fired(table, since) == ["claw.winch.reverse", "claw.x.reverse", "claw.y.reverse"]
 
 
 def test_the_state_says_roughly_where_the_gantry_is(table):
@@ -146,7 +147,7 @@ def test_homing_lifts_before_it_travels_and_ignores_the_button(table):
     table.hand("claw", "drop")
     assert (table.state("claw")["phase"], table.loads_on) == ("homing", ["claw.winch.reverse"])
     wait_for_phase(table, "steering")
-    assert starts(table, since) == ["claw.winch.reverse", "claw.x.reverse", "claw.y.reverse"]
+    assert fired(table, since) == ["claw.winch.reverse", "claw.x.reverse", "claw.y.reverse"]
 
 
 def test_a_claw_that_sags_stops_the_gantry_until_it_is_up_again(table):
@@ -247,7 +248,7 @@ def test_opening_the_door_stops_everything_and_shutting_it_restarts_nothing(tabl
     assert table.ask("claw", "dig")["reason"].startswith("Shut the claw's door")
     table.hand("claw", "door", open=False)
     table.wait(5)
-    assert starts(table, since) == []
+    assert fired(table, since) == []
     table.permit("claw", "dig")
 
 
@@ -259,7 +260,7 @@ def test_a_stick_or_button_held_from_before_the_permit_is_not_a_gesture(table):
     table.hand("claw", "stick", x=1, y=1)
     table.tamper("set", line="claw.drop", level=1)
     table.wait(0.1)
-    assert starts(table) == ["claw.y.forward"]
+    assert fired(table) == ["claw.y.forward"]
     table.hand("claw", "stick")
     table.hand("claw", "stick", x=1)
     assert table.loads_on == ["claw.x.forward"]
@@ -271,7 +272,7 @@ def test_a_stick_held_from_the_last_permit_is_not_a_gesture(table):
     table.outcome(first)
     since = table.now
     table.outcome(table.permit("claw", "dig"))
-    assert starts(table, since) == ["claw.x.reverse"]
+    assert fired(table, since) == ["claw.x.reverse"]
 
 
 def test_a_press_still_bouncing_as_the_permit_begins_is_not_a_gesture(table):

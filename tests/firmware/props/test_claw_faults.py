@@ -1,6 +1,7 @@
 import pytest
 
-from tests.support.claw import aim, dig_until, ending, fault, starts
+from tests.support.claw import aim, dig_until, fault
+from tests.support.fields import ending, fired
 from tests.support.tables import virtual_table
 
 
@@ -37,7 +38,7 @@ def test_a_cut_end_switch_is_an_impossible_pair_and_a_reset_alone_does_not_mend_
     assert fault(table).startswith(f"claw.{axis}.home and claw.{axis}.end both")
     table.ask("claw", "reset")
     assert ending(table, table.permit("claw", "dig")) == ("failed", False)
-    assert fault(table) and starts(table) == []
+    assert fault(table) and fired(table) == []
 
 
 @pytest.mark.parametrize(
@@ -63,7 +64,7 @@ def test_a_top_switch_cut_as_the_claw_leaves_the_pile_does_not_start_the_gantry(
     table.tamper("cut", line="claw.winch.home")
     assert ending(table, permit) == ("failed", True)
     assert fault(table).startswith("claw.winch.home read as reached before")
-    assert starts(table, since) == []
+    assert fired(table, since) == []
 
 
 def test_a_limit_switch_that_never_opens_is_named(table):

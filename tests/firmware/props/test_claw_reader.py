@@ -3,7 +3,8 @@
 import pytest
 
 from propd.sim.world import BadGesture
-from tests.support.claw import dig_until, ending, starts, view
+from tests.support.claw import dig_until, view
+from tests.support.fields import ending, fired
 from tests.support.tables import virtual_table
 from tests.support.tags import IDOL, STRANGER, TAGS, TRAP, table_with_reader
 
@@ -60,7 +61,7 @@ def test_a_read_powers_nothing_and_ignores_the_door_and_the_controls(table):
     assert table.state("claw")["phase"] == "reading"
     table.hand("claw", "present", ids=[IDOL])
     assert ending(table, permit) == ("done", False)
-    assert starts(table) == []
+    assert fired(table) == []
     assert [entry for entry in table.trace if entry["line"] == "safety.supply"] == []
 
 
