@@ -2,7 +2,6 @@
 
 import codecs
 import logging
-import os
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -10,6 +9,8 @@ from typing import Generic, TypeVar
 
 import msgspec
 from msgspec import Struct
+
+from springtable.disk import sync_folder, write_private
 
 log = logging.getLogger(__name__)
 
@@ -56,18 +57,16 @@ class Kept(Generic[Value]):
             self._held = value
             return
         draft = self.path.with_suffix(".new")
+        text = msgspec.json.format(msgspec.json.encode(value, order="deterministic"))
         try:
-            with open(draft, "wb", opener=_private) as file:
-                file.write(msgspec.json.format(msgspec.json.encode(value, order="deterministic")))
-                file.flush()
-                os.fsync(file.fileno())
+            write_private(draft, text)
             self._spare_damage(self.path)
             draft.replace(self.path)
         except OSError as error:
             with suppress(OSError):
                 draft.unlink()
             raise HouseError(f"{self.path} cannot be saved: {error.strerror}.") from error
-        sync_folder(self.path.parent)
+        _settle(self.path)
 
     def set_aside(self) -> Path | None:
         """Move the file out of the way, and say where to."""
@@ -78,7 +77,7 @@ class Kept(Generic[Value]):
             aside = self.path.rename(_unused(self.path, "old"))
         except OSError as error:
             raise HouseError(f"{self.path} cannot be moved: {error.strerror}.") from error
-        sync_folder(self.path.parent)
+        _settle(self.path)
         return aside
 
     def _spare_damage(self, path: Path) -> None:
@@ -94,20 +93,11 @@ class Kept(Generic[Value]):
             log.warning("%s could not be read, and is kept as %s", path, aside.name)
 
 
-def sync_folder(folder: Path) -> None:
-    """A rename is not on the card until its folder is."""
-    with suppress(OSError):  # Windows cannot open a folder, and has no need to
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
+def _settle(path: Path) -> None:
+    with suppress(OSError):  # the file has changed by now, and an error would say that it had not
+        sync_folder(path.parent)
 
 
 def _unused(path: Path, label: str) -> Path:
     names = (path.with_name(f"{path.name}.{label}-{number}") for number in count(1))
     return next(name for name in names if not name.exists())
-
-
-def _private(path: str, flags: int) -> int:
-    return os.open(path, flags, 0o600)

@@ -4,9 +4,10 @@ One rename decides it. A plug pulled before that changes nothing, and after it t
 finishes the job.
 """
 
-import os
 from contextlib import suppress
 from pathlib import Path
+
+from springtable.disk import sync_file, sync_folder
 
 KEPT = "set-aside"
 _DECIDED = "swapping-"
@@ -16,13 +17,12 @@ def commit(draft: Path, label: str) -> None:
     """`draft` is a folder of new files, beside the old ones. Those will be kept under `label`."""
     folder = draft.parent
     for file in draft.iterdir():
-        with file.open("rb+") as opened:
-            os.fsync(opened.fileno())
-    _sync(draft)
+        sync_file(file)
+    sync_folder(draft)
     taken = {path.name for path in (folder / KEPT).glob("*")}
     labels = (label, *(f"{label}.{n}" for n in range(2, len(taken) + 2)))
     draft.rename(folder / (_DECIDED + next(name for name in labels if name not in taken)))
-    _sync(folder)
+    sync_folder(folder)
 
 
 def finish_swap(folder: Path) -> None:
@@ -36,17 +36,8 @@ def finish_swap(folder: Path) -> None:
                 with suppress(FileNotFoundError):
                     (folder / name).replace(kept / name)
             for changed in (kept, kept.parent, folder):
-                _sync(changed)
+                sync_folder(changed)
             file.replace(folder / file.name)
-        _sync(folder)
+        sync_folder(folder)
         new.rmdir()
-        _sync(folder)
-
-
-def _sync(folder: Path) -> None:
-    if os.name == "posix":
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
+        sync_folder(folder)
