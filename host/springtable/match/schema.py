@@ -1,5 +1,10 @@
 """The journal's tables, version by version."""
 
+import sqlite3
+from pathlib import Path
+
+from springtable.match.ailments import JournalError
+
 APPLICATION_ID = int.from_bytes(b"SPRG")
 
 # MIGRATIONS[n] takes a journal from version n to n + 1. A released one never changes.
@@ -73,3 +78,25 @@ MIGRATIONS = (
         SELECT span, starting, chart, bar, count(*) FROM tallied GROUP BY 1, 2, 3, 4;
     """,
 )
+
+
+def prepare(db: sqlite3.Connection, path: Path | str) -> None:
+    """Bring a journal, or an empty file, up to this version."""
+    (version,) = db.execute("PRAGMA user_version").fetchone()
+    (application,) = db.execute("PRAGMA application_id").fetchone()
+    if application != APPLICATION_ID and db.execute("SELECT 1 FROM sqlite_master").fetchone():
+        raise JournalError(f"{path} is some other program's database.", "damaged")
+    if version > len(MIGRATIONS):
+        raise JournalError(
+            f"{path} is a version {version} journal, and this springtable reads up to "
+            f"version {len(MIGRATIONS)}. Upgrade springtable, or choose another --data folder."
+        )
+    db.execute("PRAGMA journal_mode = WAL")
+    db.execute("PRAGMA synchronous = FULL")  # or a commit may not outlive a power cut
+    db.execute("PRAGMA foreign_keys = ON")
+    db.execute("PRAGMA secure_delete = ON")
+    for reached, script in enumerate(MIGRATIONS[version:], start=version + 1):
+        db.executescript(
+            f"BEGIN; {script} PRAGMA application_id = {APPLICATION_ID};"
+            f" PRAGMA user_version = {reached}; COMMIT;"
+        )
