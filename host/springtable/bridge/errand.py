@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from propd.wire import DEFAULT_TTL_S, STAMP_LIFE_S, Command, Reply, Status
 from springtable.rules import PropReport, PropRequest
@@ -40,6 +40,11 @@ class Errand:
         self._attempts = attempts
         self._failures = 0
         self._take(resumed, now)
+
+    @classmethod
+    def unjournalled(cls, request: PropRequest, now: float, attempts: int = ATTEMPTS) -> Self:
+        """For an act outside any game. A restarted host forgets it, and its permit lapses."""
+        return cls(request, lambda permit: None, None, now, attempts)
 
     def _take(self, permit: Permit | None, now: float) -> None:
         self.permit = permit

@@ -43,7 +43,7 @@ class Curtain:
     @property
     def guests(self) -> list[int]:
         party = self._room.party
-        return [seat for seat in party.seats_of(KIOSK) if party.seats[seat].is_here]
+        return [seat for seat in party.here if party.plays(KIOSK, seat)]
 
     def lifted(self, now: float) -> Lift | None:
         lift, match = self._lift, self._room.in_play

@@ -4,7 +4,7 @@ import math
 from random import Random
 from typing import Literal
 
-from springtable.rules.catalog import GameClass, installed_games
+from springtable.rules.catalog import GameClass
 from springtable.table.demo import Demo
 from springtable.table.table import Table
 
@@ -27,7 +27,7 @@ class Foyer:
         table = self._table
         if table.match or table.party.starting:
             return "table"
-        if not table.house.is_open or table.house.settings.games_off >= installed_games().keys():
+        if not table.house.is_open or not table.games_on:
             return "closed"
         if now >= self._quiet_at and not table.party.seats:
             return "attract"
@@ -60,8 +60,7 @@ class Foyer:
 
     def _next_demo(self, now: float) -> Demo | None:
         """A quiz is never shown, since that would give its answers away."""
-        off = self._table.house.settings.games_off
-        games = [g for g in installed_games().values() if g.id not in off and not g.draws_cards]
+        games = [game for game in self._table.games_on if not game.draws_cards]
         if not games:
             return None
         self._last_shown = self._rng.choice([g for g in games if g != self._last_shown] or games)

@@ -7,6 +7,7 @@ from springtable.bridge import Errand
 from springtable.house.checked import Outcome, Verdict
 from springtable.rules import PropRequest
 from springtable.rules.playthrough import Refused
+from springtable.table.room import PASSED
 from springtable.table.table import Table
 
 ATTENDED_S = 4.0  # a permit is withdrawn this long after the check's page was last seen
@@ -78,15 +79,15 @@ class OpeningCheck:
         return self._table.bridge.obstacle(act, now) if act else None
 
     def act(self, now: float) -> None:
-        """Staff have said that hands are clear. It is not journalled, so a restart forgets it."""
+        """Staff have said that hands are clear."""
         if not (self.step and self.step.act) or self.is_acting:
-            raise Refused("That moment has passed.")
+            raise Refused(PASSED)
         if obstacle := self.obstacle(now):
             raise Refused(obstacle)
         self._begin_step(now)
         self._table.try_prop(None, now)
         self._table.checked_until = now + HOLDS_S
-        self.errand = Errand(self.step.act, lambda permit: None, None, now, attempts=1)
+        self.errand = Errand.unjournalled(self.step.act, now, attempts=1)
         self.errand.wanted_until = now + ATTENDED_S
         self._act_ends_at = now + LONGEST_ACT_S
         self._table.bridge.add(self.errand)

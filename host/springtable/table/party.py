@@ -86,6 +86,16 @@ class Party(Struct, frozen=True):
     def names(self) -> list[str]:
         return [seat.name for seat in self.seats]
 
+    @property
+    def here(self) -> list[int]:
+        """The seats that people are playing."""
+        return [number for number, seat in enumerate(self.seats) if seat.is_here]
+
+    @property
+    def bots(self) -> list[int]:
+        """The others: bots' own, and those that a bot is keeping for somebody."""
+        return [number for number, seat in enumerate(self.seats) if not seat.is_here]
+
     def seats_of(self, device: str) -> list[int]:
         return [number for number, seat in enumerate(self.seats) if seat.device == device]
 

@@ -2,8 +2,10 @@
 
 from typing import Literal, NamedTuple
 
-from springtable.rules.catalog import GameClass, installed_games
+from springtable.rules.catalog import GameClass
 from springtable.table.table import Table
+
+Props = Literal["none", "working", "absent", "broken"]
 
 
 class Pick(NamedTuple):
@@ -12,16 +14,15 @@ class Pick(NamedTuple):
     minutes: int
     bots: int  # that would make up the numbers
     unfit: str | None
-    props: Literal["none", "working", "absent", "broken"]
+    props: Props
 
 
 def picks(table: Table, people: int | None, minutes: int | None, now: float) -> list[Pick]:
     """Every game that is on, with those that suit first."""
-    off = table.house.settings.games_off
     seated = len(table.party.seats)
     minutes = min(filter(None, (minutes, table.house.settings.longest_game_min)), default=None)
     found = []
-    for game in (game for id, game in installed_games().items() if id not in off):
+    for game in table.games_on:
         options = _length(game, minutes)
         lasts = game.lasts_minutes(game.read_options(options))
         unfit = None
@@ -42,9 +43,7 @@ def _length(game: GameClass, spare: int | None) -> dict[str, str]:
     return {"length": [shortest, *(name for name in longer if game.minutes[name] <= spare)][-1]}
 
 
-def _props(
-    table: Table, game: GameClass, now: float
-) -> Literal["none", "working", "absent", "broken"]:
+def _props(table: Table, game: GameClass, now: float) -> Props:
     if not game.props:
         return "none"
     if not any(table.bridge.problem(prop, now) for prop in game.props):

@@ -33,9 +33,8 @@ class Polls:
     def propose_quit(self, device: str, now: float) -> None:
         self._room.playing()
         party = self._room.party
-        here = [n for n, seat in enumerate(party.seats) if seat.is_here]
-        own = [seat for seat in here if seat in party.seats_of(device)]
-        if own == here and (own or device == KIOSK):
+        own = [seat for seat in party.here if party.plays(device, seat)]
+        if own == party.here and (own or device == KIOSK):
             self._room.to_lobby(now, "quit")
         else:
             # At a shared screen there is no telling which guest asked.
@@ -53,8 +52,7 @@ class Polls:
         self._open(device, seat, (SCREEN,) if device == KIOSK else (), now)
 
     def voters(self, poll: Poll) -> list[int]:
-        seats = self._room.party.seats
-        return [n for n, seat in enumerate(seats) if seat.is_here and n != poll.seat] or [SCREEN]
+        return [seat for seat in self._room.party.here if seat != poll.seat] or [SCREEN]
 
     def ballots(self, device: str) -> list[int]:
         """The votes that this device has yet to cast. A claimed seat's holder has one too."""
@@ -112,8 +110,5 @@ class Polls:
             return False
         if 2 * len(voters.intersection(poll.noes)) >= len(voters):
             return False
-        return (
-            True
-            if 2 * len(voters.intersection(poll.ayes)) > len(voters) and not may_object
-            else None
-        )
+        is_carried = 2 * len(voters.intersection(poll.ayes)) > len(voters)
+        return True if is_carried and not may_object else None

@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from springtable.bridge import Bridge, Errand
 from springtable.house import House
 from springtable.match import Journal, JournalError, Match, Stop
-from springtable.rules.catalog import GameClass, find_bot, find_game
+from springtable.rules import Bot
+from springtable.rules.catalog import GameClass, find_bot, find_game, installed_games
 from springtable.rules.playthrough import Refused
 from springtable.table.party import Party
 from springtable.table.stagehand import Stagehand
@@ -40,6 +41,12 @@ class Room:
     @property
     def game(self) -> GameClass:
         return find_game(self.party.game)
+
+    @property
+    def games_on(self) -> list[GameClass]:
+        """Those that staff have not switched off."""
+        off = self.house.settings.games_off
+        return [game for id, game in installed_games().items() if id not in off]
 
     @property
     def errands(self) -> Mapping[str, Errand]:
@@ -84,17 +91,22 @@ class Room:
             return
         match.patience = self.house.settings.patience
         match.set_paused(self.party.pause is not None or self.journal.takes_no_writes, now)
-        seats = {n for n, seat in enumerate(self.party.seats) if not seat.is_here}
-        if seats != set(match.bots):
-            match.seat_bots(dict.fromkeys(seats, find_bot(self.game, self.bot)), now)
+        if set(self.party.bots) != set(match.bots):
+            match.seat_bots(self._bots(), now)
+
+    def _bots(self) -> dict[int, Bot]:
+        return dict.fromkeys(self.party.bots, find_bot(self.game, self.bot))
+
+    def _drop_match(self, now: float) -> None:
+        if self.stagehand:
+            self.stagehand.dismiss(now)
+        self.match = self.stagehand = None
 
     def leave_game(self, party: Party, why: Stop, now: float) -> None:
         """Every permit is cancelled. `why` is recorded only of a game that had not ended."""
         stopped = self.party.match
         self.change(party)
-        if self.stagehand:
-            self.stagehand.dismiss(now)
-        self.match = self.stagehand = None
+        self._drop_match(now)
         self.is_stirred = True
         try:
             if stopped is not None:

@@ -16,12 +16,15 @@ class Runtime:
         self.table = table
         self.crashed: asyncio.Future[None] = asyncio.Future()
         self._loop = asyncio.get_running_loop()
-        self.is_linked = False
         # Other cores that keep time with the table. Each returns when it is next due.
         self.companions: list[Callable[[float], float]] = []
         self._watchers: set[asyncio.Event] = set()
         self._timer: asyncio.Handle = self._loop.call_soon(self.step)
         self._connection = connect(broker, table_id, self._receive, self._link_changed)
+
+    @property
+    def is_linked(self) -> bool:
+        return self.table.bridge.is_linked
 
     def close(self) -> None:
         self._timer.cancel()
@@ -70,7 +73,6 @@ class Runtime:
         self._hand_over(lambda now: self.table.bridge.receive(message, now))
 
     def _link_changed(self, up: bool) -> None:
-        self.is_linked = up
         self._hand_over(lambda now: self.table.bridge.link_changed(up, now))
 
     def _hand_over(self, action: Callable[[float], None]) -> None:

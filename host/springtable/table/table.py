@@ -1,67 +1,27 @@
-"""The host's core: requests and messages in, with the time; messages and a deadline out."""
+"""All that guests can ask of the table: before a game, during it and after it."""
 
-import logging
-import math
 from collections.abc import Mapping
-from contextlib import suppress
-from random import Random
 from typing import Any
 
-import msgspec
 from msgspec.structs import replace
 
 from springtable.bridge import Errand
-from springtable.decks import Dealer
-from springtable.house import House
-from springtable.match import Entry, Journal, JournalError, Match, Tap, Tempo
+from springtable.match import Match, Tap
 from springtable.rules import Ask, PropRequest
-from springtable.rules.catalog import find_bot, find_game
-from springtable.rules.playthrough import Playthrough, Refused, seat_of
-from springtable.table.curtain import Curtain
+from springtable.rules.catalog import find_game
+from springtable.rules.playthrough import Refused, seat_of
+from springtable.table.clockwork import Clockwork
 from springtable.table.party import KIOSK, Party
-from springtable.table.polls import Polls
-from springtable.table.resetting import Resetting
-from springtable.table.room import PASSED, Room
-from springtable.table.saved import hold_after_power_cut, restore_party
-from springtable.table.stagehand import Stagehand
-from springtable.table.stand_ins import StandIns
-from springtable.table.warden import Warden
-
-log = logging.getLogger(__name__)
+from springtable.table.room import PASSED
 
 TRIAL_S = 60.0
-TICK_S = 1.0  # the warden's times are minutes, and the wall clock gives no deadline
 
 
-class Table(Room):
+class Table(Clockwork):
     """A request raises `Refused` or `JournalError` if it changed nothing. Call `step` after one.
 
-    `boot_id` changes when the machine is switched off. `screen` names one kiosk connection.
+    `screen` names one kiosk connection.
     """
-
-    def __init__(
-        self,
-        journal: Journal,
-        rng: Random,
-        now: float,
-        pace: float = 1,
-        dealer: Dealer | None = None,
-        house: House | None = None,
-        boot_id: str | None = None,
-    ) -> None:
-        super().__init__(journal, rng, now, house or House(), boot_id)
-        self.dealer = dealer or Dealer()
-        self.tempo = Tempo(rng, pace)
-        self.trouble: str | None = None
-        self.trial: Errand | None = None
-        self._trial_ends_at = now
-        self.deadline = now
-        self.curtain = Curtain(self)
-        self.stand_ins = StandIns(self)
-        self.polls = Polls(self, self.stand_ins, now)
-        self.resetting = Resetting(self)
-        self.warden = Warden(self, now)
-        self._resume(now)
 
     # Before a game
 
@@ -95,9 +55,7 @@ class Table(Room):
     def start(self, now: float, *, players: int | None = None, as_guest: bool = False) -> None:
         """Fill the empty seats with bots. The game begins once its props are ready."""
         party = self._lobby()
-        self.warden.check_open()
-        self.warden.check_on(party.game)
-        self.warden.check_props_free(now)
+        self.warden.check_may_start(now)
         if as_guest and not party.seats_of(KIOSK):
             party = party.with_guest(self.game.max_players)
         self._in_lobby(replace(party.filled(players or self.game.min_players), starting=True))
@@ -113,12 +71,9 @@ class Table(Room):
             self.warden.check_props_free(now)
             if obstacle := self.bridge.obstacle(request, now):
                 raise Refused(obstacle)
-        if self.trial:
-            self.bridge.drop(self.trial, now)
-        # A trial is not journalled: a restarted host forgets it, and its permit lapses.
-        self.trial = Errand(request, lambda permit: None, None, now) if request else None
-        self._trial_ends_at = now + TRIAL_S
-        if self.trial:
+        self._end_trial(now)
+        if request:
+            self.trial, self._trial_ends_at = Errand.unjournalled(request, now), now + TRIAL_S
             self.bridge.add(self.trial)
 
     def do_without_props(self) -> None:
@@ -207,120 +162,13 @@ class Table(Room):
         """A bot keeps the seat of anyone who has left, but `device` is plainly back."""
         if game_id != self.party.match or not self.match or self.in_play:
             raise Refused(PASSED)
-        self.warden.check_open()
-        self.warden.check_on(self.party.game)
-        self.warden.check_props_free(now)
+        self.warden.check_may_start(now)
         self.leave_game(self.party.for_rematch(device), "quit", now)
         self._ready_props(now)
 
-    def reload(self, now: float) -> None:
-        """The journal's file has been replaced. Cancel every permit, and go on from the new one."""
-        if self.stagehand:
-            self.stagehand.dismiss(now)
-        self.match = self.stagehand = None
-        self.warden.begin()
-        self._resume(now)
-
-    # Time
-
-    def step(self, now: float) -> None:
-        """Do all that is due. Afterwards, send what is in the bridge's outbox."""
-        try:
-            self._advance(now)
-        except JournalError as error:
-            if self.trouble != str(error):
-                log.error("%s", error)
-            self.trouble = str(error)
-            self._lock_up(now)
-            self.deadline = min(now + TICK_S, self.bridge.deadline(now))
-            return
-        self.deadline = min(
-            now + TICK_S,
-            self.bridge.deadline(now),
-            self.curtain.deadline,
-            self.polls.deadline,
-            self.match.deadline if self.match else math.inf,
-            self.stagehand.deadline(now) if self.stagehand else math.inf,
-        )
-
-    def _lock_up(self, now: float) -> None:
-        """Nothing stays armed that no pause, time limit or member of staff could now end."""
-        self.settle(now)
-        if self.stagehand:
-            self.stagehand.lock_up(now)
-        with suppress(JournalError):
-            self.bridge.step(now)
-
-    def _advance(self, now: float) -> None:
-        if self.trial and now >= self._trial_ends_at:
-            self.try_prop(None, now)
-        self.polls.step(now)
-        self.warden.step(now)
-        if self.party.starting and self._props_are_ready(now):
-            self._begin(now)
-        while True:
-            self.stand_ins.step(now)
-            self.settle(now)
-            if self.stagehand:
-                self.stagehand.step(now, self.warden.may_arm(now))
-            else:
-                self.bridge.step(now)
-            self.curtain.step(now)
-            if not (self.match and self.match.step(now)):
-                break
-        if self.in_play and self.journal.takes_no_writes:
-            self.trouble = self.trouble or self.journal.advice
-            return
-        self.trouble = None
-        if self.match and self.party.match is not None and self.game.draws_cards:
-            self.dealer.watch(self.party.match, self.match.events)
-            self.trouble = self.dealer.trouble
-
     def _ready_props(self, now: float) -> None:
-        self.try_prop(None, now)
+        self._end_trial(now)
         self.resetting.mime(now)
-
-    def _props_are_ready(self, now: float) -> bool:
-        waits = self.bridge.is_listening(now) or self.chores(now) or self.resetting.before(now)
-        return not (self.party.with_props and waits)
-
-    def _begin(self, now: float) -> None:
-        party = self.party
-        game = self.game.new(len(party.seats), party.options)
-        play = Playthrough.start(self.dealer.dealt(game, self.tempo.rng))
-        bots = [number for number, seat in enumerate(party.seats) if not seat.is_here]
-        game_id = self.journal.new_game(play, party.names, bots)
-        self.change(party.in_game(game_id))
-        self.stand_ins.forget()
-        self.warden.begin()
-        self._seat_match(game_id, now)
-
-    def _seat_match(self, game_id: int, now: float) -> None:
-        def keep(entry: Entry, play: Playthrough) -> None:
-            self.journal.add_move(game_id, entry, play)
-            self.stand_ins.note(entry)
-            self.warden.note(entry)
-
-        record, seats = self.journal.record(game_id), self.party.seats
-        bot = find_bot(self.game, self.bot)
-        bots = {number: bot for number, seat in enumerate(seats) if not seat.is_here}
-        patience = self.house.settings.patience
-        self.match = Match(record.resume(), bots, keep, self.tempo, now, record.events, patience)
-        if record.entries and not record.result and len(bots) < len(seats):
-            self.match.recall(record)
-        if self.party.with_props:
-            self.stagehand = Stagehand(self.match, game_id, self.bridge, self.journal)
-
-    def _resume(self, now: float) -> None:
-        restore_party(self, now)
-        if self.party.match is not None:
-            try:
-                self._seat_match(self.party.match, now)
-            except msgspec.DecodeError as error:
-                log.error("game %s cannot go on: %s. Its record is kept.", self.party.match, error)
-                self.to_lobby(now, "abandoned")
-        hold_after_power_cut(self, now)
-        self.settle(now)
 
     def _lobby(self) -> Party:
         if self.party.starting or self.match:

@@ -5,7 +5,6 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from springtable.match import Entry, JournalError
-from springtable.rules.catalog import installed_games
 from springtable.rules.playthrough import Refused
 from springtable.table.room import Room
 
@@ -44,6 +43,11 @@ class Warden:
         if now < self._room.checked_until:
             raise Refused("Staff are checking the table. Try again in a few minutes.")
 
+    def check_may_start(self, now: float) -> None:
+        self.check_open()
+        self.check_on(self._room.party.game)
+        self.check_props_free(now)
+
     # Pauses
 
     def pause(self, by: str, now: float) -> None:
@@ -78,9 +82,8 @@ class Warden:
     def may_arm(self, now: float) -> bool:
         """A real prop is armed only while there is somebody to work it."""
         room = self._room
-        has_player = any(seat.is_here for seat in room.party.seats)
         is_watched = room.is_stirred or now < self._stirred_at + ATTENDED_S
-        return has_player or is_watched or not room.has_real_props(now)
+        return bool(room.party.here) or is_watched or not room.has_real_props(now)
 
     def clears_at(self, now: float) -> float | None:
         """When the table will be taken as abandoned, if nobody does anything."""
@@ -147,7 +150,7 @@ class Warden:
         if room.party.starting and (room.party.game in off or not room.house.is_open):
             room.to_lobby(now)
         if room.party.game in off:
-            for id, game in installed_games().items():
-                if id not in off and len(room.party.seats) <= game.max_players:
-                    room.change(replace(room.party, game=id, options={}, untidy=False))
+            for game in room.games_on:
+                if len(room.party.seats) <= game.max_players:
+                    room.change(replace(room.party, game=game.id, options={}, untidy=False))
                     break
