@@ -5,7 +5,7 @@ So it is tried again on positions that the game has disguised.
 """
 
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
 
@@ -24,7 +24,7 @@ def crowds(play: Playthrough, before: Collection[str]) -> set[str]:
     return {id for id, p in play.prompts.items() if id in before or kinds.count(p.kind) > 1}
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Tap:
     """A person's move, while it is still the last one in the game."""
 
@@ -33,6 +33,7 @@ class Tap:
     id: str
     move: Move
     left_s: float | None = None  # on its clock
+    verdict: bool | None = field(default=None, init=False)  # `is_harmless`, once that is known
 
     @classmethod
     def last_in(cls, record: Record) -> tuple["Tap | None", set[str]]:
@@ -58,28 +59,42 @@ class Tap:
         assert isinstance(ask, Ask)
         return ask
 
-    @cached_property
+    @property
     def is_harmless(self) -> bool:
+        """Finding out can take longer than drawing every screen. `weigh` does it by degrees."""
+        while self.verdict is None:
+            self.weigh()
+        return self.verdict
+
+    def weigh(self) -> None:
+        """Try one more disguise. If the game's code raises, the move will stand."""
+        if self.verdict is None:
+            self.verdict = next(self._weighing, False)
+
+    @cached_property
+    def _weighing(self) -> Iterator[bool | None]:
+        for is_passed in self._trials():
+            yield None if is_passed else False
+        yield True
+
+    def _trials(self) -> Iterator[bool]:
+        """The move is harmless if it passes them all."""
         ask, game = self.ask, self.before.game
         after, _ = self.before.after(ask.seat, self.id, self.move)
         prompts = (*self.before.prompts.values(), *after.prompts.values())
-        if after.result or any(isinstance(prompt, Ask) and prompt.prop for prompt in prompts):
-            return False
+        yield not (after.result or any(isinstance(p, Ask) and p.prop for p in prompts))
         # No disguise would make a typed guess right, yet being told that it is wrong is news.
-        if type(self.move) is ask.typed:
-            return False
-        # The last secret answer of a round turns the others over, however alike the outcomes.
-        is_last = not any(after.prompts[id].kind == ask.kind for id in self._fellows(after))
-        if game.has_secrets and self.id in self.crowded and is_last:
-            return False
-        if game.has_secrets and self._may_be_followed_unseen(after):
-            return False
+        yield type(self.move) is not ask.typed
+        if game.has_secrets:
+            # The last secret answer of a round turns the others over, however alike the outcomes.
+            is_last = not any(after.prompts[id].kind == ask.kind for id in self._fellows(after))
+            yield not (self.id in self.crowded and is_last)
+            yield not self._may_be_followed_unseen(after)
         rng = Random(0)
-        others = [seat for seat in range(game.setup.players) if seat != ask.seat]
-        onlookers = [None, *others] if game.has_secrets else []
-        return self._tells_its_maker_nothing(rng) and all(
-            self._tells_nothing_to(seat, rng) for seat in onlookers
-        )
+        yield from self._tells_its_maker_nothing(rng)
+        for seat in (None, *range(game.setup.players)) if game.has_secrets else ():
+            if seat != ask.seat:
+                yield from self._tells_nothing_to(seat, rng)
 
     def _fellows(self, after: Playthrough) -> list[str]:
         return [id for id in after.prompts if id in self.before.prompts]
@@ -98,36 +113,32 @@ class Tap:
             if isinstance(ask, Ask) and ask.seat != seat
         )
 
-    def _tells_its_maker_nothing(self, rng: Random) -> bool:
+    def _tells_its_maker_nothing(self, rng: Random) -> Iterator[bool]:
         """Moves like it are tried too: a wrong choice may look the same under most disguises."""
         seat = self.ask.seat
         like = [m for m in self.ask.moves if type(m) is type(self.move) and m != self.move]
         moves = [self.move, *rng.sample(like, min(len(like), MOST_LIKE_MOVES))]
-        seen = [self._seen(self.before, move, seat) for move in moves]
-        return all(
-            self._seen(twin, move, seat) == truth
-            for twin in self._twins(seat, OWN_DISGUISES, rng)
-            for move, truth in zip(moves, seen, strict=True)
-        )
+        truths = [(move, self._seen(self.before, move, seat)) for move in moves]
+        for twin in self._twins(seat, OWN_DISGUISES, rng):
+            yield twin is None or all(self._seen(twin, m, seat) == truth for m, truth in truths)
 
-    def _tells_nothing_to(self, seat: int | None, rng: Random) -> bool:
+    def _tells_nothing_to(self, seat: int | None, rng: Random) -> Iterator[bool]:
         """A card laid face down passes, as some card in any hand would have looked the same."""
         truth = self._seen(self.before, self.move, seat)
         if truth == _sight(self.before, (), seat):
-            return True
+            return
         for twin in self._twins(seat, OTHERS_DISGUISES, rng):
-            ask = twin.prompts.get(self.id)
+            ask = twin and twin.prompts.get(self.id)
             moves = (self.move, *ask.moves) if isinstance(ask, Ask) else ()
-            if not any(self._seen(twin, move, seat) == truth for move in moves):
-                return False
-        return True
+            yield twin is None or any(self._seen(twin, move, seat) == truth for move in moves)
 
-    def _twins(self, seat: int | None, count: int, rng: Random) -> Iterator[Playthrough]:
+    def _twins(self, seat: int | None, count: int, rng: Random) -> Iterator[Playthrough | None]:
+        """None for a disguise that changed nothing, which took its time all the same."""
         play = self.before
         for _ in range(count):
             state = play.game.disguise(play.state, seat, rng)
-            if state != play.state:
-                yield Playthrough.at(play.game, state, play.ids, play.issued)
+            is_new = state != play.state
+            yield Playthrough.at(play.game, state, play.ids, play.issued) if is_new else None
 
     def _seen(self, play: Playthrough, move: Move, seat: int | None) -> object:
         try:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from springtable.bridge.link import Broker, Message, connect
+from springtable.match import Tap
 from springtable.table.table import Table
 
 
@@ -20,6 +21,8 @@ class Runtime:
         self.companions: list[Callable[[float], float]] = []
         self._watchers: set[asyncio.Event] = set()
         self._timer: asyncio.Handle = self._loop.call_soon(self.step)
+        self._weighing: asyncio.Handle | None = None
+        table.weighs_taps_later = True
         self._connection = connect(broker, table_id, self._receive, self._link_changed)
 
     @property
@@ -28,6 +31,8 @@ class Runtime:
 
     def close(self) -> None:
         self._timer.cancel()
+        if self._weighing:
+            self._weighing.cancel()
         self._connection.close()
 
     def send(self, message: Message) -> None:
@@ -48,8 +53,8 @@ class Runtime:
             for message in self.table.bridge.take_outbox():
                 self._connection.send(message)
             self._timer = self._loop.call_later(deadline - time.monotonic(), self.step)
-        for watcher in self._watchers:
-            watcher.set()
+        self._wake()
+        self._weigh_soon()
 
     @contextmanager
     def watching(self) -> Iterator[asyncio.Event]:
@@ -68,6 +73,23 @@ class Runtime:
                 changed.clear()
                 if self.crashed.done():
                     self.crashed.result()
+
+    def _wake(self) -> None:
+        for watcher in self._watchers:
+            watcher.set()
+
+    def _weigh_soon(self) -> None:
+        """Whether the last move can be taken back is found out between the loop's other work."""
+        tap = self.table.match.tap if self.table.match else None
+        if tap and tap.verdict is None and not self._weighing:
+            self._weighing = self._loop.call_soon(self._weigh, tap)
+
+    def _weigh(self, tap: Tap) -> None:
+        self._weighing = None
+        tap.weigh()
+        if tap.verdict:
+            self._wake()
+        self._weigh_soon()
 
     def _receive(self, message: Message) -> None:
         self._hand_over(lambda now: self.table.bridge.receive(message, now))

@@ -23,6 +23,8 @@ class Table(Clockwork):
     `screen` names one kiosk connection.
     """
 
+    weighs_taps_later = False  # a shell calls `Tap.weigh`, so that no scene need wait for it
+
     # Before a game
 
     def join(self, device: str, name: str) -> None:
@@ -102,19 +104,15 @@ class Table(Clockwork):
         self.curtain.note_tap(ask.seat, now)
 
     def mistap(self, device: str, now: float, screen: str | None = None) -> Tap | None:
-        """The move that this device could take back."""
-        tap = self.match.tap if self.match and not self.match.is_paused else None
-        if not (tap and self.party.plays(device, tap.ask.seat)):
-            return None
-        if device == KIOSK and not self.curtain.allows(tap.ask, screen, now):
-            return None
-        return tap if tap.is_harmless else None
+        """The move that this device is offered back."""
+        tap = self._own_tap(device, now, screen)
+        return tap if tap and (tap.verdict if self.weighs_taps_later else tap.is_harmless) else None
 
     def take_back(
         self, device: str, game_id: int, prompt_id: str, now: float, screen: str | None = None
     ) -> None:
-        tap = self.mistap(device, now, screen)
-        if not (tap and game_id == self.party.match and tap.id == prompt_id):
+        tap = self._own_tap(device, now, screen)
+        if not (tap and game_id == self.party.match and tap.id == prompt_id and tap.is_harmless):
             raise Refused("That move can no longer be taken back.")
         self.journal.take_back(game_id, tap.before)
         self.playing().take_back(now)
@@ -178,6 +176,12 @@ class Table(Clockwork):
     def _in_lobby(self, party: Party) -> None:
         self.change(replace(party, ended=None))
         self.is_stirred = True
+
+    def _own_tap(self, device: str, now: float, screen: str | None) -> Tap | None:
+        tap = self.match.tap if self.match and not self.match.is_paused else None
+        if not (tap and self.party.plays(device, tap.ask.seat)):
+            return None
+        return tap if device != KIOSK or self.curtain.allows(tap.ask, screen, now) else None
 
     def _asked(self, device: str, game_id: int, prompt_id: str) -> tuple[Match, Ask]:
         if self.match and self.match.is_paused:

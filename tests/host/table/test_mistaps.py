@@ -1,9 +1,11 @@
 """Taking a move back."""
 
+import asyncio
 import os
 from collections import Counter
 from itertools import product
 from random import Random
+from unittest.mock import Mock
 
 import pytest
 
@@ -12,6 +14,7 @@ from springtable.match import Match, Tap, Tempo, mistaps
 from springtable.rules import Claim, Pass
 from springtable.rules.catalog import installed_games
 from springtable.rules.playthrough import Playthrough, Refused
+from springtable.table import runtime
 from tests.support.guests import party
 
 DEPTH = int(os.environ.get("SPRINGTABLE_DEPTH", 1))
@@ -70,6 +73,46 @@ def test_not_after_anothers_move_or_a_roll_or_once_a_prop_is_asked_for(four):
         four.rig.wait(3 if votes[1:] else 0)
         with pytest.raises(Refused):
             take_back(four, last)
+
+
+def test_in_real_time_the_screens_do_not_wait_to_learn_that_it_is_harmless(four, monkeypatch):
+    monkeypatch.setattr(runtime, "connect", Mock())
+    monkeypatch.setattr(runtime, "time", Mock(monotonic=lambda: four.rig.now))
+    four.tap("Ada", "bear", Claim())
+    game = four.table.match.play.game
+    monkeypatch.setattr(game, "disguise", disguise := Mock(wraps=game.disguise))
+
+    async def watch():
+        """The disguises so far at each turn of the event loop, and whether the last woke a page."""
+        shell, turns = runtime.Runtime(four.table, None, "table1"), []
+        with shell.watching() as changed:
+            while not four.scene("Ada").asides.mistap:
+                turns.append(disguise.call_count)
+                assert len(turns) < 100
+                changed.clear()
+                await asyncio.sleep(0)
+            shell.close()
+            return turns, changed.is_set()
+
+    turns, is_woken = asyncio.run(watch())
+    assert sorted(set(turns)) == list(range(mistaps.OWN_DISGUISES + 1)) and is_woken
+
+
+def test_a_move_that_is_not_yet_offered_back_is_judged_if_it_is_asked_for(four):
+    four.table.weighs_taps_later = True
+    prompt = four.decision("Ada", "bear").offer.id
+    four.tap("Ada", "bear", Claim())
+    assert four.scene("Ada").asides.mistap is None
+    four.ask("Ada", "takeback", match=1, prompt=prompt)
+    assert four.scene("Bo").asides.taken_back == 0
+
+
+def test_a_move_stands_if_its_game_fails_to_disguise_it(four, monkeypatch):
+    four.tap("Ada", "bear", Claim())
+    monkeypatch.setattr(four.table.match.play.game, "disguise", Mock(side_effect=KeyError))
+    with pytest.raises(KeyError):
+        four.scene("Ada")
+    assert four.scene("Ada").asides.mistap is None
 
 
 def taps(game, seed, most):
