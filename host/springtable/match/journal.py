@@ -118,6 +118,16 @@ class Journal(Database):
                 [why, time.time(), game],
             )
 
+    def stop_strays(self, current: int | None) -> None:
+        """End every other game that is still open, as abandoned. Nobody knows how long it ran."""
+        strays = "ended_at IS NULL AND id IS NOT ?"
+        with self.transaction() as db:
+            if db.execute(f"SELECT 1 FROM games WHERE {strays}", [current]).fetchone():
+                db.execute(
+                    f"UPDATE games SET stopped = 'abandoned', ended_at = started_at WHERE {strays}",
+                    [current],
+                )
+
     def winners_since(self, timestamp: float, limit: int) -> list[tuple[str, list[str]]]:
         """Latest first: a game's id, such as "teddy", and the people who won it. No bots."""
         found: list[tuple[str, list[str]]] = []

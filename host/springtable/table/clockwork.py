@@ -16,7 +16,7 @@ from springtable.table.curtain import Curtain
 from springtable.table.polls import Polls
 from springtable.table.resetting import Resetting
 from springtable.table.room import Room
-from springtable.table.saved import hold_after_power_cut, restore_party
+from springtable.table.saved import close_stray_games, hold_after_power_cut, restore_party
 from springtable.table.stagehand import Stagehand
 from springtable.table.stand_ins import StandIns
 from springtable.table.warden import Warden
@@ -157,4 +157,5 @@ class Clockwork(Room):
                 log.error("game %s cannot go on: %s. Its record is kept.", self.party.match, error)
                 self.to_lobby(now, "abandoned")
         hold_after_power_cut(self, now)
+        close_stray_games(self)
         self.settle(now)

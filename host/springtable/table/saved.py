@@ -39,3 +39,11 @@ def hold_after_power_cut(room: Room, now: float) -> None:
         room.party = replace(room.party, pause="power", paused_by="", poll=None, chores_done=())
     else:
         room.new_party(now)
+
+
+def close_stray_games(room: Room) -> None:
+    """A game and its party are saved one after the other, and a host can die between the two."""
+    try:
+        room.journal.stop_strays(room.party.match)
+    except JournalError as error:
+        log.error("%s", error)

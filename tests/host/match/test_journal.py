@@ -105,6 +105,22 @@ def test_a_stopped_game_keeps_its_first_reason_and_a_finished_one_its_result(tmp
         assert [journal.record(game).stopped for game in (1, 2)] == [None, "quit"]
 
 
+@pytest.mark.parametrize("unsaved", ["party", "stop"])
+def test_a_game_that_a_dying_host_left_without_a_party_is_ended_by_the_next(unsaved, monkeypatch):
+    venue = Venue()
+    venue.begin()
+    if unsaved == "party":
+        stray = venue.journal.new_game(venue.table.match.play, venue.table.party.names)
+    else:
+        stray = venue.table.party.match
+        monkeypatch.setattr(venue.journal, "stop_game", lambda game, why: None)
+        venue.table.to_lobby(venue.rig.now)
+        venue.begin()
+    venue.restart_host()
+    assert venue.journal.record(stray).stopped == "abandoned"
+    assert venue.record.stopped is None and venue.table.in_play
+
+
 def test_a_move_taken_back_leaves_the_record_as_it_was_before(tmp_path):
     with closing(released_journal(tmp_path, 1)) as journal:
         whole = journal.record(1)
