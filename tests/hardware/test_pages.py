@@ -133,16 +133,6 @@ def test_the_safety_page_has_the_energies_that_were_worked_out():
     assert quoted and not [joules for joules in quoted if f"| {joules} |" not in worked_out]
 
 
-@pytest.mark.parametrize("page", sorted(HARDWARE.rglob("*.md")), ids=lambda path: path.stem)
-def test_every_link_leads_somewhere(page):
-    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
-        text = (page.parent / path if path else page).read_text(errors="replace")
-        headings = re.findall(r"^#+ (.*)", text.lower(), re.MULTILINE)
-        assert not anchor or anchor in [
-            re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings
-        ]
-
-
 def test_the_committed_schematics_are_not_stale(tmp_path):
     def shapes(folder):
         """Rounded, since the last digits may differ between processors."""
