@@ -2,7 +2,10 @@
 
 import asyncio
 import os
+import re
 from collections import Counter
+from contextlib import ExitStack
+from html import unescape
 from itertools import product
 from random import Random
 from unittest.mock import Mock
@@ -16,6 +19,7 @@ from springtable.rules.catalog import installed_games
 from springtable.rules.playthrough import Playthrough, Refused
 from springtable.table import runtime
 from tests.support.guests import party
+from tests.support.site import Site, hear
 
 DEPTH = int(os.environ.get("SPRINGTABLE_DEPTH", 1))
 
@@ -96,6 +100,20 @@ def test_in_real_time_the_screens_do_not_wait_to_learn_that_it_is_harmless(four,
 
     turns, is_woken = asyncio.run(watch())
     assert sorted(set(turns)) == list(range(mistaps.OWN_DISGUISES + 1)) and is_woken
+
+
+def test_a_real_host_offers_a_slip_back(start_host):
+    def press(phone, word):
+        button = re.search(f'data-send="([^"]*{word}[^"]*)"', hear(phone, "html", word))
+        phone.send(unescape(button[1]))
+
+    with ExitStack() as sockets:
+        site = Site(start_host(), sockets)
+        ada, *others = map(site.phone, ("Ada", "Bo", "Cy", "Di"))
+        ada.send('{"do": "start"}')
+        press(ada, "claim")
+        press(ada, "takeback")
+        assert "Ada" in hear(others[0], "html", "took a move back")
 
 
 def test_a_move_that_is_not_yet_offered_back_is_judged_if_it_is_asked_for(four):
