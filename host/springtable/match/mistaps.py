@@ -67,7 +67,7 @@ class Tap:
         return self.verdict
 
     def weigh(self) -> None:
-        """Try one more disguise. If the game's code raises, the move will stand."""
+        """Go a little further. If the game's code raises, the move will stand."""
         if self.verdict is None:
             self.verdict = next(self._weighing, False)
 
@@ -128,9 +128,13 @@ class Tap:
         if truth == _sight(self.before, (), seat):
             return
         for twin in self._twins(seat, OTHERS_DISGUISES, rng):
-            ask = twin and twin.prompts.get(self.id)
-            moves = (self.move, *ask.moves) if isinstance(ask, Ask) else ()
-            yield twin is None or any(self._seen(twin, move, seat) == truth for move in moves)
+            is_matched = twin is None
+            if twin and isinstance(ask := twin.prompts.get(self.id), Ask):
+                for move in (self.move, *ask.moves):
+                    if is_matched := self._seen(twin, move, seat) == truth:
+                        break
+                    yield True  # so far: a seat may have hundreds of moves to try
+            yield is_matched
 
     def _twins(self, seat: int | None, count: int, rng: Random) -> Iterator[Playthrough | None]:
         """None for a disguise that changed nothing, which took its time all the same."""
