@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
 from random import Random
 from typing import Any, ClassVar, get_args
 
@@ -171,11 +170,7 @@ class Trivia(Game[State, View]):
         assert side
         if seat != side.captain or (by_bot and len(side.members) > 1):
             return questions.suggest(state, Hint(seat, text, by_bot))
-        return questions.guess(state, seat, text, self._known)
-
-    @cached_property
-    def _known(self) -> frozenset[str]:
-        return matching.vocabulary(self.hand.cards)
+        return questions.guess(state, seat, text, matching.Vocabulary(self.hand.cards))
 
     def result(self, state: State) -> Result | None:
         if state.ending is None:

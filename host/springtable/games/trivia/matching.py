@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import lru_cache
 
 from springtable.games.trivia.cards import Answer, Card, ListCard, OrderCard, PickCard
@@ -23,6 +23,7 @@ _THOUSANDS = re.compile(r"(?<=\d)(?<!(?<![\d,])0)[, ](?=\d{3}\b)")
 _NUMBER = re.compile(r"((?:(?<!\w)-)?\d+(?:[.,/]\d+)*)")
 _NUMERAL = re.compile(r".*\d.*|[ivx]+|.")
 _ARTICLES = ("the", "a", "an")
+_NOT_LETTERS = bytes(code for code in range(128) if not chr(code).isalpha())
 
 
 def tidy(typed: str) -> str | None:
@@ -42,16 +43,33 @@ def find(typed: str, answers: Sequence[Answer], known: Container[str] = ()) -> i
     exact = exact or [n for n, name in names if key(name) == said]
     if exact := exact or [n for n, name in names if _figured(name) == _figured(typed)]:
         return exact[0]
-    near = {n for n, name in names if said not in known and _is_slip(typed, name)}
-    return near.pop() if len(near) == 1 else None
+    near = {n for n, name in names if _is_slip(typed, name)}
+    return near.pop() if len(near) == 1 and said not in known else None
 
 
 def key(text: str) -> str:
     return "".join(_words(text))
 
 
-def vocabulary(cards: Iterable[Card]) -> frozenset[str]:
-    return frozenset(key(name) for card in cards for name in _names(card))
+class Vocabulary:
+    """The keys of every name on these cards."""
+
+    def __init__(self, cards: Sequence[Card]) -> None:
+        self._cards = cards
+
+    def __contains__(self, said: object) -> bool:
+        # Keying thousands of names would stall the table. A key ends in the same letters as its
+        # name, and that quick test rules out nearly every one.
+        letters = _letters(str(said))
+        for name in (name for card in self._cards for name in _names(card)):
+            end = _letters(_folded(name[-8:]))
+            if (letters.endswith(end) or end.endswith(letters)) and key(name) == said:
+                return True
+        return False
+
+
+def _letters(folded: str) -> bytes:
+    return folded.encode("ascii", "ignore").translate(None, _NOT_LETTERS)
 
 
 def _names(card: Card) -> Iterator[str]:
@@ -65,10 +83,13 @@ def _names(card: Card) -> Iterator[str]:
         yield from (name for q in card.questions for name in (q.answer.text, *q.wrong))
 
 
-@lru_cache(maxsize=8192)
+def _folded(text: str) -> str:
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold()).translate(_PLAIN)
+
+
+@lru_cache(maxsize=1024)
 def _words(text: str) -> tuple[str, ...]:
-    folded = unicodedata.normalize("NFKD", _POWER.sub("^", text.strip())).casefold()
-    folded = _ACCENTS.sub("", folded).translate(_PLAIN)
+    folded = _folded(_POWER.sub("^", text.strip()))
     folded = _MINUS_AFTER.sub("\u2212", _BARE_POINT.sub("0", folded))
     words: list[str] = []
     for n, part in enumerate(_NUMBER.split(_THOUSANDS.sub("", folded))):
@@ -79,6 +100,7 @@ def _words(text: str) -> tuple[str, ...]:
     return tuple(words) or (folded,)
 
 
+@lru_cache(maxsize=1024)
 def _figured(text: str) -> str:
     return "".join(in_figures(_words(text)))
 

@@ -86,7 +86,23 @@ def test_another_answer_is_not_a_slip(typed, answer):
 def test_an_alias_counts_and_a_name_from_another_card_is_no_slip():
     answers = [Answer("Iceland"), Answer("Netherlands", ("Holland",))]
     assert matching.find("holand", answers) == 1
-    assert matching.find("Ireland", answers, matching.vocabulary(starter_deck())) is None
+    assert matching.find("Ireland", answers, matching.Vocabulary(starter_deck())) is None
+
+
+@pytest.mark.parametrize(
+    "name", ["An elk", "Trondheimsøy", "R&B", "Straße", "10² m", ".5 l", "Москва", "1,000", "?"]
+)
+def test_a_vocabulary_holds_a_names_key_and_not_its_tail(name):
+    known = matching.Vocabulary([OrderCard("In order?", (name, *"VWXY"))])
+    assert matching.key(name) in known
+    assert matching.key(name)[1:] not in known
+
+
+def test_judging_a_slip_keys_only_the_names_that_it_could_be(monkeypatch):
+    keyed, key = [], matching.key
+    monkeypatch.setattr(matching, "key", lambda text: keyed.append(text) or key(text))
+    assert matching.find("Icelnd", [Answer("Iceland")], matching.Vocabulary(starter_deck())) == 0
+    assert {text for text in keyed if text.isalpha() and len(text) > 1} == {"Icelnd", "Iceland"}
 
 
 def test_every_typed_answer_in_the_starter_deck_finds_itself():
