@@ -5,6 +5,8 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
 
+from springtable.rules.common import Positive
+
 Card = Literal[
     "conch", "scallop", "cowrie", "coconut", "pineapple", "banana", "crab", "wild",
     "immunity", "steal", "gain", "escape", "flip", "switch", "recruit",
@@ -33,7 +35,7 @@ def in_order(cards: Sequence[Card]) -> Cards:
 
 class Challenge(Struct, frozen=True, forbid_unknown_fields=True):
     name: Annotated[str, Meta(min_length=1, max_length=18)]
-    needs: dict[Card, Annotated[int, Meta(ge=1)]]
+    needs: dict[Card, Positive]
 
     def __post_init__(self) -> None:
         if not set(self.needs) <= {*GOODS, "crab"}:

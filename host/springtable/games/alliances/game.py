@@ -1,7 +1,7 @@
 """Alliances as the kernel sees it: what it waits for, and who may see what."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from random import Random
 from typing import Any, ClassVar, get_args
@@ -23,6 +23,7 @@ from springtable.games.alliances.pieces import (
     Gain,
     Place,
     Recruit,
+    Standings,
     State,
     Steal,
     Switch,
@@ -30,6 +31,7 @@ from springtable.games.alliances.pieces import (
     View,
 )
 from springtable.rules import Ask, Chance, Game, Move, Prompt, Result, Rolled, Setup, Step
+from springtable.rules.common import as_content, fields_of, redealt
 from springtable.rules.tools import deal, read_content
 
 DRAW_S, PLAY_S, TRIM_S = 20, 40, 30
@@ -56,8 +58,7 @@ class Alliances(Game[State, View]):
 
     @classmethod
     def load_content(cls, options: Any) -> dict[str, Any]:
-        box = read_content(Path(__file__).with_name("cards.toml"), Box)
-        return dict(msgspec.json.decode(msgspec.json.encode(box)))
+        return as_content(read_content(Path(__file__).with_name("cards.toml"), Box))
 
     def start(self) -> State:
         players = self.setup.players
@@ -141,18 +142,15 @@ class Alliances(Game[State, View]):
 
     def view(self, state: State, seat: int | None) -> View:
         return View(
+            **fields_of(state, Standings),
             seat=seat,
             goal=self.options.goal,
             phase=state.phase,
-            teams=state.teams,
             hand=() if seat is None else state.hands[seat],
             fresh=state.fresh if seat == state.mover else None,
             hand_sizes=tuple(map(len, state.hands)),
-            tableaux=state.tableaux,
             pile_size=len(state.pile),
             top_discard=state.discards[-1] if state.discards else None,
-            challenge=state.challenge,
-            trophies=state.trophies,
             mover=state.mover,
             target=state.target,
             trimming=state.overfull if state.phase == "trim" else (),
@@ -208,12 +206,11 @@ class Alliances(Game[State, View]):
             yield "no game outlasts its cap"
 
     def disguise(self, state: State, seat: int | None, rng: Random) -> State:
-        hidden = [] if state.ending else [s for s in range(len(state.hands)) if s != seat]
-        unknown = [*state.pile, *chain(*(state.hands[s] for s in hidden))]
-        cards = iter(rng.sample(unknown, len(unknown)))
-        for other in hidden:
-            state = rounds.holding(state, other, tuple(islice(cards, len(state.hands[other]))))
-            if state.fresh and other == state.mover:
-                state = replace(state, fresh=rng.choice(state.hands[other]))
-        challenges = tuple(rng.sample(state.challenges, len(state.challenges)))
-        return replace(state, pile=tuple(cards), challenges=challenges)
+        if state.ending:
+            state = replace(state, pile=tuple(rng.sample(state.pile, len(state.pile))))
+        else:
+            hands, pile = redealt(state.hands, state.pile, seat, rng)
+            state = replace(state, hands=tuple(map(in_order, hands)), pile=pile)
+            if state.fresh and state.mover is not None and state.mover != seat:
+                state = replace(state, fresh=rng.choice(state.hands[state.mover]))
+        return replace(state, challenges=tuple(rng.sample(state.challenges, len(state.challenges))))

@@ -1,11 +1,12 @@
 """The options, moves, state and view of Alliances."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from springtable.games.alliances.cards import Card, Cards, Challenge
 from springtable.rules import Move, Options
+from springtable.rules.common import Length, Positive
 
 TEAMS = ("Suns", "Moons", "Anchors", "Fins")
 HAND = 4
@@ -16,9 +17,9 @@ Ending = Literal["rescued", "cap"]
 
 
 class AlliancesOptions(Options, frozen=True):
-    length: Literal["full", "short"] = "full"
+    length: Length = "full"
     teams: Literal["most", "two"] = "most"
-    max_turns: Annotated[int, Meta(ge=1)] = 500
+    max_turns: Positive = 500
 
     @property
     def goal(self) -> int:

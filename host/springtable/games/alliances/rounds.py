@@ -8,11 +8,9 @@ from msgspec.structs import replace
 from springtable.games.alliances.cards import Box, Cards, in_order
 from springtable.games.alliances.pieces import STALE_TURNS, TEAMS, AlliancesOptions, State, Trophy
 from springtable.rules import Event, Step
+from springtable.rules.common import after, leaders
 from springtable.rules.tools import clockwise, dealt, put
-
-
-def after(events: Sequence[Event], step: Step[State]) -> Step[State]:
-    return Step(step.state, [*events, *step.events])
+from springtable.rules.words import who
 
 
 def holding(state: State, seat: int, hand: Cards) -> State:
@@ -26,7 +24,7 @@ def deal_teams(state: State, faces: Sequence[int]) -> Step[State]:
     state = replace(state, phase="challenges", teams=teams, moving_team=count - 2)
     events = []
     for team in range(count):
-        names = ", ".join(f"{{{seat}}}" for seat in state.members(team))
+        names = ", ".join(map(who, state.members(team)))
         events.append(Event("teamed", f"The {TEAMS[team]}: {names}.", dwell_s=1))
     return Step(state, events)
 
@@ -122,5 +120,4 @@ def winning_teams(state: State) -> tuple[int, ...]:
     """The most challenges, and then the fewest cards missing. A tie is shared."""
     if not state.ending:
         return ()
-    ranks = [(state.score(team), -state.missing(team)) for team in range(len(state.tableaux))]
-    return tuple(team for team, rank in enumerate(ranks) if rank == max(ranks))
+    return leaders((state.score(team), -state.missing(team)) for team in range(len(state.tableaux)))

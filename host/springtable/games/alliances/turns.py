@@ -16,8 +16,9 @@ from springtable.games.alliances.pieces import (
     Steal,
     Switch,
 )
-from springtable.games.alliances.rounds import after, complete, end_turn, holding, turn_over
+from springtable.games.alliances.rounds import complete, end_turn, holding, turn_over
 from springtable.rules import Event, Move, Step
+from springtable.rules.common import after
 from springtable.rules.tools import put, without
 
 ACTION_DWELL_S = 2  # the same however an action turns out

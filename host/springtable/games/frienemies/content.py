@@ -1,5 +1,6 @@
 """The files in `content`, and the checks that they must pass."""
 
+from collections import Counter
 from pathlib import Path
 from typing import Annotated, Literal, get_args
 
@@ -8,10 +9,10 @@ from msgspec import Meta, Struct
 from springtable.games.frienemies.board import HEXES, Board, Section
 from springtable.games.frienemies.objectives import Objective
 from springtable.games.frienemies.pieces import PLAYERS, Card, FrienemiesOptions, Kind
+from springtable.rules.common import Positive
 from springtable.rules.tools import read_content
 
 FOLDER = Path(__file__).parent / "content"
-Positive = Annotated[int, Meta(ge=1)]
 
 
 class Stats(Struct, frozen=True, forbid_unknown_fields=True):
@@ -90,4 +91,4 @@ class Box:
         self.stats = content.army.units
         self.objectives = content.objectives
         self.board = Board(content.maps[PLAYERS.index(players)].sections)
-        self.deck = tuple(sorted(c for c, count in self.army.deck.items() for _ in range(count)))
+        self.deck = tuple(sorted(Counter(self.army.deck).elements()))

@@ -49,6 +49,7 @@ from springtable.rules import (
     Step,
     Timer,
 )
+from springtable.rules.common import as_content
 
 
 class Frienemies(Game[State, View]):
@@ -81,7 +82,7 @@ class Frienemies(Game[State, View]):
 
     @classmethod
     def load_content(cls, options: Any) -> dict[str, Any]:
-        return dict(msgspec.to_builtins(content.load()))
+        return as_content(content.load())
 
     @classmethod
     def standard_content(cls) -> content.Content:

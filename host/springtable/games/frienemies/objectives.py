@@ -6,7 +6,8 @@ from typing import Annotated, NamedTuple
 from msgspec import Meta, Struct
 
 from springtable.games.frienemies.board import is_headquarters, owner
-from springtable.games.frienemies.pieces import Field, Length, Loss
+from springtable.games.frienemies.pieces import Field, Loss
+from springtable.rules.common import Length, Positive
 
 Count = Callable[[Field, int, int], int]
 """Given the field, a seat and the number of players."""
@@ -53,8 +54,8 @@ MEASURES = {
 
 class Goal(Struct, frozen=True, forbid_unknown_fields=True):
     measure: str
-    full: Annotated[int, Meta(ge=1)]
-    short: Annotated[int, Meta(ge=1)]
+    full: Positive
+    short: Positive
 
     def __post_init__(self) -> None:
         if self.measure not in MEASURES:

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from springtable.rules import Move, Options
+from springtable.rules.common import Length
 
 PLAYERS = (3, 4, 5)
 ACTIVATIONS = 2
@@ -15,7 +16,6 @@ MOST_REPORTS = 6
 
 Kind = Literal["infantry", "tank", "artillery"]
 Card = Literal["approve", "deny", "backstab"]
-Length = Literal["full", "short"]
 Ending = Literal["objective", "last_army", "cap"]
 Phase = Literal[
     "objectives",

@@ -8,6 +8,7 @@ from springtable.games.frienemies.board import owner, section_of
 from springtable.games.frienemies.content import Box
 from springtable.games.frienemies.pieces import MOST_LIFTS, Field, State, Turn, Unit
 from springtable.rules import Event, Step
+from springtable.rules.common import decided
 from springtable.rules.tools import dealt, put, without
 
 
@@ -57,8 +58,7 @@ def lay_or_lift(state: State, seat: int, hex: int) -> Step[State]:
 
 
 def cover_wells(state: State, seat: int) -> Step[State]:
-    undecided = without(state.undecided, seat)
-    return Step(replace(state, undecided=undecided, phase="lay" if undecided else "sow"))
+    return Step(decided(state, seat, then="sow"))
 
 
 def unlaid(box: Box, state: State) -> list[tuple[int, int]]:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from springtable.games.frienemies.content import Box
 from springtable.games.frienemies.pieces import Ending, Kind, Loss, State, Unit
 from springtable.rules import Event, Step
+from springtable.rules.common import leaders
 from springtable.rules.tools import without
 
 
@@ -42,8 +43,7 @@ def judge(box: Box, state: State, seat: int, *events: Event) -> Step[State]:
 def call_time(box: Box, state: State) -> Step[State]:
     kills = [len(state.field.kills(seat)) for seat in box.seats]
     text = f"After {box.options.max_rounds} rounds there is a ceasefire, and most kills wins."
-    leaders = [seat for seat in box.seats if kills[seat] == max(kills)]
-    return _end(state, "cap", leaders, [Event("cap", text)])
+    return _end(state, "cap", leaders(kills), [Event("cap", text)])
 
 
 def _end(state: State, ending: Ending, winners: Iterable[int], events: list[Event]) -> Step[State]:

@@ -9,6 +9,7 @@ from springtable.games.frienemies.board import Routes, owner
 from springtable.games.frienemies.content import Box
 from springtable.games.frienemies.objectives import Objective, Progress
 from springtable.games.frienemies.pieces import Card, Ending, Field, Phase, State, Turn, Unit, Wreck
+from springtable.rules.words import names
 
 
 class Shot(NamedTuple):
@@ -108,10 +109,9 @@ def headline(view: View) -> str:
     mover, host = f"{{{view.turn.seat}}}", f"{{{view.host}}}"
     match view.phase:
         case "over":
-            names = " and ".join(f"{{{seat}}}" for seat in view.winners)
             if len(view.winners) > 2:
                 return f"{len(view.winners)} armies share the win"
-            return f"{names} {'share the win' if len(view.winners) > 1 else 'wins!'}"
+            return f"{names(view.winners)} {'share the win' if len(view.winners) > 1 else 'wins!'}"
         case "order":
             return f"{mover} gives the orders"
         case "combat":

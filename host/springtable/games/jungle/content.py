@@ -5,13 +5,14 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
 
+from springtable.rules.common import Length
+
 FILE = Path(__file__).with_name("content.toml")
 
 Artifact = Literal[
     "idol", "staff", "knife", "covenant", "diamond_eye", "mask", "ashes", "peace_pipe", "tablet"
 ]
 Figurine = Literal["treasure", "trap", Artifact]
-Length = Literal["full", "short"]
 Grip = Literal["aimed", "tangled", "blind", "slipped"]
 
 ARTIFACTS: tuple[Artifact, ...] = get_args(Artifact)

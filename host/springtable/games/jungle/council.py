@@ -14,12 +14,11 @@ from springtable.games.jungle.pieces import (
     Turn,
     digger_has,
     holder,
-    others,
     richest,
 )
-from springtable.games.jungle.words import counted, seats
 from springtable.rules import Event, Step
 from springtable.rules.tools import put, without
+from springtable.rules.words import counted, names
 
 
 def draw_lots(state: State, seat: int) -> Step[State]:
@@ -91,12 +90,12 @@ def end_turn(state: State, options: JungleOptions) -> Step[State]:
         return end_game(state, "uncovered")
     if state.turns >= options.max_turns:
         return end_game(state, "cap")
-    return Step(replace(state, turn=Turn(others(state, state.turn.digger)[0]), phase="stir"))
+    return Step(replace(state, turn=Turn(state.rivals_of(state.turn.digger)[0]), phase="stir"))
 
 
 def end_game(state: State, ending: Ending) -> Step[State]:
     winners = richest(state.explorers)
     why = "No artifact is left to find." if ending == "uncovered" else "The rains end the digging."
-    who = f"{seats(winners)} has" if len(winners) == 1 else "The richest have"
+    who = f"{names(winners)} has" if len(winners) == 1 else "The richest have"
     text = f"{why} {who} {state.explorers[winners[0]].gold} gold."
     return Step(replace(state, phase="over", ending=ending), [Event(ending, text)])

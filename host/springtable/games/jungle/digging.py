@@ -9,6 +9,7 @@ from springtable.games.jungle.content import ARTIFACTS, Content, Figurine, artif
 from springtable.games.jungle.pieces import CHUTE, SPOTS, Grab, State, digger_has
 from springtable.games.jungle.words import things
 from springtable.rules import Chance, Event, Step
+from springtable.rules.common import after
 from springtable.rules.tools import deal, dealt, without
 
 
@@ -101,5 +102,4 @@ def dig_on(state: State) -> Step[State]:
 
 def stop_early(state: State) -> Step[State]:
     text = f"{{{state.turn.digger}}} looks through the diamond eye, and stops."
-    state, events = gold.pay_out(state)
-    return Step(state, [Event("stopped", text, {"powers": ["diamond_eye"]}), *events])
+    return after([Event("stopped", text, {"powers": ["diamond_eye"]})], gold.pay_out(state))

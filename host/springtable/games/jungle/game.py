@@ -52,6 +52,7 @@ from springtable.rules import (
     Step,
     Timer,
 )
+from springtable.rules.common import as_content
 from springtable.rules.tools import read_content
 
 T = TypeVar("T")
@@ -90,7 +91,7 @@ class Jungle(Game[State, View]):
 
     @classmethod
     def load_content(cls, options: Any) -> dict[str, Any]:
-        return dict(msgspec.to_builtins(read_content(FILE, Content)))
+        return as_content(read_content(FILE, Content))
 
     @classmethod
     def loads(cls, options: Any) -> Mapping[str, str]:

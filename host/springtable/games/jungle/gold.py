@@ -13,12 +13,13 @@ from springtable.games.jungle.pieces import (
     State,
     digger_has,
     holder,
-    others,
     partners_needed,
 )
-from springtable.games.jungle.words import seats, things
+from springtable.games.jungle.words import things
 from springtable.rules import Event, Step
+from springtable.rules.common import after
 from springtable.rules.tools import put, without
+from springtable.rules.words import names
 
 
 def pay_out(state: State) -> Step[State]:
@@ -75,7 +76,7 @@ def _pay_treasure(state: State, treasures: int, warded: bool) -> Step[State]:
     knife = holder(state.explorers, "knife")
     if knife not in (None, seat) and state.gains[seat]:
         state, powers["knife"] = _pay(state, seat, knife, KNIFE_CUT), f"The knife cuts {KNIFE_CUT}."
-    text = f"{seats(paid)} {'gets' if len(paid) == 1 else 'share'} {gold} gold."
+    text = f"{names(paid)} {'gets' if len(paid) == 1 else 'share'} {gold} gold."
     text = " ".join([text if gold else "No treasure this time.", *powers.values()])
     facts = {"gold": gold, "digger": seat, "powers": list(powers)}
     return Step(state, [Event("paid" if gold else "unpaid", text, facts)])
@@ -89,12 +90,11 @@ def open_lot(state: State) -> Step[State]:
 def set_value(state: State, value: int) -> Step[State]:
     assert state.lot
     finder, lot = state.turn.digger, replace(state.lot, value=value)
-    buyers = tuple(s for s in others(state, finder) if state.explorers[s].gold >= value)
+    buyers = tuple(s for s in state.rivals_of(finder) if state.explorers[s].gold >= value)
     bids = (None,) * len(state.explorers)
     state = replace(state, phase="bid", lot=lot, undecided=buyers, bids=bids)
     valued = Event("valued", f"{{{finder}}} values {things([lot.artifact])} at {value} gold.")
-    state, events = Step(state) if buyers else _sell(state)
-    return Step(state, [valued, *events])
+    return after([valued], Step(state) if buyers else _sell(state))
 
 
 def bid(state: State, seat: int, gold: int | None) -> Step[State]:
@@ -106,7 +106,7 @@ def bid(state: State, seat: int, gold: int | None) -> Step[State]:
 def _sell(state: State) -> Step[State]:
     assert state.lot and state.lot.value is not None
     finder, artifact, value = state.turn.digger, state.lot.artifact, state.lot.value
-    rivals, lot = others(state, finder), state.lot
+    rivals, lot = state.rivals_of(finder), state.lot
     bids = {seat: gold for seat in rivals if (gold := state.bids[seat]) is not None}
     state = replace(state, phase="sale", gains=(0,) * len(state.explorers))
     if bids:

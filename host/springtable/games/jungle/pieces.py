@@ -4,8 +4,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from springtable.games.jungle.content import Artifact, Card, Figurine, Grip, Length
+from springtable.games.jungle.content import Artifact, Card, Figurine, Grip
 from springtable.rules import Move, Options
+from springtable.rules.common import Length, leaders, others
 
 COINS = 708
 PURSE = 10
@@ -190,6 +191,9 @@ class State(Struct, frozen=True):
     votes: tuple[bool | None, ...] = ()
     bids: tuple[int | None, ...] = ()
 
+    def rivals_of(self, seat: int) -> tuple[int, ...]:
+        return others(seat, len(self.explorers))
+
 
 class View(Struct, frozen=True):
     seat: int | None
@@ -222,18 +226,13 @@ class View(Struct, frozen=True):
     def richest(self) -> tuple[int, ...]:
         return richest(self.explorers)
 
-    @property
-    def partners_needed(self) -> int:
-        return partners_needed(len(self.explorers))
-
 
 def holder(explorers: tuple[Explorer, ...], artifact: Artifact) -> int | None:
     return next((seat for seat, e in enumerate(explorers) if artifact in e.artifacts), None)
 
 
 def richest(explorers: tuple[Explorer, ...]) -> tuple[int, ...]:
-    most = max(explorer.gold for explorer in explorers)
-    return tuple(seat for seat, explorer in enumerate(explorers) if explorer.gold == most)
+    return leaders(explorer.gold for explorer in explorers)
 
 
 def partners_needed(players: int) -> int:
@@ -243,9 +242,3 @@ def partners_needed(players: int) -> int:
 
 def digger_has(state: State, artifact: Artifact) -> bool:
     return artifact in state.explorers[state.turn.digger].artifacts
-
-
-def others(state: State, seat: int) -> tuple[int, ...]:
-    """Everyone else, clockwise from this seat."""
-    players = len(state.explorers)
-    return tuple((seat + step) % players for step in range(1, players))

@@ -4,10 +4,12 @@ from msgspec.structs import replace
 
 from springtable.games.jungle import council, digging, gold
 from springtable.games.jungle.content import Figurine, artifacts_in
-from springtable.games.jungle.pieces import CHUTE, Dug, Haul, Phase, Report, State, others
-from springtable.games.jungle.words import counted, things
+from springtable.games.jungle.pieces import CHUTE, Dug, Haul, Phase, Report, State
+from springtable.games.jungle.words import things
 from springtable.rules import Event, Step
+from springtable.rules.common import after
 from springtable.rules.tools import without
+from springtable.rules.words import counted
 
 MADE_IN: dict[Report, Phase] = {
     "haul": "haul",
@@ -67,7 +69,7 @@ def _tapped(state: State, named: tuple[Figurine, ...]) -> Step[State]:
 
 def pass_the_tray(state: State) -> Step[State]:
     """A bot cannot see the tray, so the next seat is asked. If none can say, chance does."""
-    clerk = others(state, state.clerk)[0]
+    clerk = state.rivals_of(state.clerk)[0]
     if clerk == state.turn.digger:
         return digging.draw_rest(_in_hand(state))
     return Step(replace(state, clerk=clerk))
@@ -106,7 +108,7 @@ def report_missing(state: State, figurine: Figurine) -> Step[State]:
 
 
 def _report(state: State, report: Report, claim: str) -> Step[State]:
-    state = replace(state, phase="check", report=report, undecided=others(state, state.clerk))
+    state = replace(state, phase="check", report=report, undecided=state.rivals_of(state.clerk))
     return Step(state, [Event("reported", f"{{{state.clerk}}} says that {claim}.")])
 
 
@@ -139,5 +141,4 @@ def _write_off(state: State, lost: Figurine) -> Step[State]:
     gone = Event("missing", f"The game goes on without {things([lost])}.")
     if artifacts_in(state.inside):
         return Step(replace(state, phase="stir"), [gone])
-    state, events = council.end_game(state, "uncovered")
-    return Step(state, [gone, *events])
+    return after([gone], council.end_game(state, "uncovered"))

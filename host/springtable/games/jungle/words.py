@@ -1,21 +1,10 @@
-"""How figurines, seats and positions are spoken of."""
+"""How figurines and positions are spoken of."""
 
 from collections.abc import Sequence
 
 from springtable.games.jungle.content import Figurine
 from springtable.games.jungle.pieces import View
-
-
-def listed(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
-
-
-def seats(some: Sequence[int]) -> str:
-    return listed([f"{{{seat}}}" for seat in some])
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
+from springtable.rules.words import counted, listed, names
 
 
 def things(figurines: Sequence[Figurine]) -> str:
@@ -35,7 +24,7 @@ def headline(view: View) -> str:
         case "over" if len(view.richest) > 1:
             return f"{len(view.richest)} explorers share the win"
         case "over":
-            return f"{seats(view.richest)} wins!"
+            return f"{names(view.richest)} wins!"
         case "lots":
             return "The expedition sets out"
         case "stir" | "ask" if not turn.asked:
@@ -43,7 +32,7 @@ def headline(view: View) -> str:
         case "vote":
             return f"May {digger} dig {('once', 'twice', '3 times', '4 times')[turn.asked - 1]}?"
         case "mask":
-            return f"{seats(view.undecided)} has the last word"
+            return f"{names(view.undecided)} has the last word"
         case "verdict":
             return "Permission granted" if turn.granted else "Permission denied"
         case "haul":

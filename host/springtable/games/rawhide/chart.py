@@ -7,11 +7,11 @@ from typing import Annotated, Literal, TypeVar
 
 from msgspec import Meta, Struct
 
+from springtable.rules.common import Positive
 from springtable.rules.tools import read_content
 
 T = TypeVar("T")
 Point = tuple[int, int]
-Positive = Annotated[int, Meta(ge=1)]
 
 FOLDER = Path(__file__).parent / "content"
 TERRITORIES = 40

@@ -1,7 +1,6 @@
 """Rawhide! as the kernel sees it: what it waits for, and who may see what."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
 from random import Random
 from typing import Any, ClassVar, get_args
 
@@ -42,6 +41,7 @@ from springtable.rules import (
     Setup,
     Step,
 )
+from springtable.rules.common import as_content, ask_who_starts, decided, fields_of, redealt
 from springtable.rules.tools import deal
 
 
@@ -69,8 +69,7 @@ class Rawhide(Game[State, View]):
 
     @classmethod
     def load_content(cls, options: Any) -> dict[str, Any]:
-        content: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(chart.load()))
-        return content
+        return as_content(chart.load())
 
     def start(self) -> State:
         return State(
@@ -85,10 +84,9 @@ class Rawhide(Game[State, View]):
             case "deal":
                 return [deal("deal", len(state.pile), HAND * self.setup.players)]
             case "beef":
-                help = "Were you the last here to eat beef?"
-                return [
-                    Ask(s, "beef", (Claim(), Pass()), help, Pass(), 20) for s in state.undecided
-                ]
+                return ask_who_starts(
+                    state.undecided, "beef", "Were you the last here to eat beef?"
+                )
             case "lots":
                 return [Chance("lots", (self.setup.players,))]
             case "act":
@@ -155,7 +153,7 @@ class Rawhide(Game[State, View]):
             case Ask(kind="gate"), Pass():
                 return Step(rules.action_done(state))
             case Ask(seat, "beef"), Pass():
-                return rules.pass_on_beef(state, seat)
+                return Step(decided(state, seat, then="lots"))
             case Ask(seat), Claim():
                 return rules.claim_beef(state, seat)
             case Chance("deal"), Rolled(faces):
@@ -171,7 +169,7 @@ class Rawhide(Game[State, View]):
 
     def view(self, state: State, seat: int | None) -> View:
         return View(
-            **{field: getattr(state, field) for field in Position.__struct_fields__},
+            **fields_of(state, Position),
             land=self.land,
             seat=seat,
             target=TARGETS[self.options.length],
@@ -241,10 +239,5 @@ class Rawhide(Game[State, View]):
     def disguise(self, state: State, seat: int | None, rng: Random) -> State:
         if state.ending:
             return state
-        unseen = [*state.pile, *(c for s, h in enumerate(state.hands) if s != seat for c in h)]
-        cards = iter(rng.sample(unseen, len(unseen)))
-        hands = tuple(
-            hand if s == seat else tuple(islice(cards, len(hand)))
-            for s, hand in enumerate(state.hands)
-        )
-        return replace(state, hands=hands, pile=tuple(cards))
+        hands, pile = redealt(state.hands, state.pile, seat, rng)
+        return replace(state, hands=hands, pile=pile)

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from springtable.rules import Move, Options
+from springtable.rules.common import Length, leaders
 
 HAND = 3
 ACTIONS = 2
@@ -20,7 +21,7 @@ Forfeit = Literal["grass", "cow"]
 
 
 class RawhideOptions(Options, frozen=True):
-    length: Literal["full", "short"] = "full"
+    length: Length = "full"
     max_rounds: Annotated[int, Meta(ge=1, le=1000)] = 50
 
 
@@ -116,8 +117,8 @@ class Position(Struct, frozen=True, kw_only=True):
 
     @property
     def richest(self) -> tuple[int, ...]:
-        most = max(ranch.dollars for ranch in self.ranches)
-        return tuple(seat for seat, r in enumerate(self.ranches) if r.dollars == most > 0)
+        dollars = [ranch.dollars for ranch in self.ranches]
+        return leaders(dollars) if any(dollars) else ()
 
     def owner_of(self, border: int) -> int | None:
         return next((gate.owner for gate in self.gates if gate.border == border), None)

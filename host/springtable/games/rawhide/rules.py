@@ -21,6 +21,7 @@ from springtable.games.rawhide.pieces import (
 )
 from springtable.games.rawhide.upkeep import entered
 from springtable.rules import Event, Step
+from springtable.rules.common import after
 from springtable.rules.tools import dealt, put, without
 
 
@@ -34,11 +35,6 @@ def deal_hands(state: State, faces: Sequence[int]) -> Step[State]:
 
 def claim_beef(state: State, seat: int) -> Step[State]:
     return _first_turn(state, seat, f"{{{seat}}} ate beef last, and starts.")
-
-
-def pass_on_beef(state: State, seat: int) -> Step[State]:
-    undecided = without(state.undecided, seat)
-    return Step(replace(state, undecided=undecided, phase="beef" if undecided else "lots"))
 
 
 def draw_lots(state: State, seat: int) -> Step[State]:
@@ -107,8 +103,8 @@ def drive(land: Land, state: State, step: Drive) -> Step[State]:
 
 def allow(land: Land, state: State, keeper: int) -> Step[State]:
     assert state.asking
-    state, events = _enter(land, state, state.asking)
-    return Step(state, [Event("allowed", f"{{{keeper}}} opens the gate.", dwell_s=0.5), *events])
+    allowed = Event("allowed", f"{{{keeper}}} opens the gate.", dwell_s=0.5)
+    return after([allowed], _enter(land, state, state.asking))
 
 
 def refuse(land: Land, state: State, keeper: int) -> Step[State]:

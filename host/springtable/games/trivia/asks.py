@@ -25,10 +25,10 @@ from springtable.games.trivia.pieces import (
     Spell,
     State,
     Vote,
-    who,
 )
-from springtable.rules import Ask, Claim, Move, Pass
-from springtable.rules.tools import clockwise
+from springtable.rules import Ask, Move, Pass
+from springtable.rules.common import ask_who_starts, others
+from springtable.rules.words import who
 
 ALONE_S, SUGGEST_S, CAPTAIN_S = 60, 60, 120
 TASKS = {
@@ -50,14 +50,13 @@ def asks(state: State) -> Iterator[Ask]:
         return
     match state.phase:
         case "birthday":
-            for seat in state.undecided:
-                help = "Is your birthday the next one at this table?"
-                yield Ask(seat, "birthday", (Claim(), PASS), help, PASS, 20)
+            help = "Is your birthday the next one at this table?"
+            yield from ask_who_starts(state.undecided, "birthday", help)
         case "game":
             games = tuple(map(Play, GAMES))
             yield Ask(captain, "game", games, "A six! Choose any game.", Play(CHOICE), 30)
         case "reader":
-            readers = tuple(map(Appoint, clockwise(captain, state.players)[1:]))
+            readers = tuple(map(Appoint, others(captain, state.players)))
             help = "Choose a Reader, who cannot guess or score."
             yield Ask(captain, "reader", readers, help, readers[-1], 30)
         case "join":
@@ -107,5 +106,5 @@ def _answering(round: Round, side: Side) -> Iterator[Ask]:
 
 @cache
 def _penalty(seat: int, players: int) -> Ask:
-    others = tuple(map(Accuse, clockwise(seat, players)[1:]))
-    return Ask(seat, "penalty", others, "Who guessed out of turn, or helped a rival?")
+    calls = tuple(map(Accuse, others(seat, players)))
+    return Ask(seat, "penalty", calls, "Who guessed out of turn, or helped a rival?")

@@ -46,6 +46,7 @@ from springtable.rules import (
     Setup,
     Step,
 )
+from springtable.rules.common import as_content, decided
 
 
 class Trivia(Game[State, View]):
@@ -79,8 +80,7 @@ class Trivia(Game[State, View]):
     @classmethod
     def load_content(cls, options: Any) -> dict[str, Any]:
         cards = starter_deck()
-        content: dict[str, Any] = msgspec.to_builtins(Hand(cards, (0,) * len(cards)))
-        return content
+        return as_content(Hand(cards, (0,) * len(cards)))
 
     def start(self) -> State:
         players = self.setup.players
@@ -141,7 +141,7 @@ class Trivia(Game[State, View]):
             case Ask(seat), Claim():
                 return rounds.claim_birthday(state, seat)
             case Ask(seat, "birthday"), _:
-                return rounds.pass_on_birthday(state, seat)
+                return Step(decided(state, seat, then="lots"))
             case Ask(), Play(game):
                 return rounds.choose_game(state, game)
             case Ask(), Appoint(reader):

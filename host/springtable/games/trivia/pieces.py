@@ -7,6 +7,8 @@ from msgspec.structs import replace
 
 from springtable.games.trivia.cards import Card
 from springtable.rules import BotMove, Move, Options
+from springtable.rules.common import Length, leaders
+from springtable.rules.words import who
 
 LIST, ORDER, PICK, CHOICE, OPEN = GAMES = (1, 2, 3, 4, 5)
 GAME_NAMES = {
@@ -43,7 +45,7 @@ Typed = Annotated[str, Meta(max_length=200)]
 
 
 class TriviaOptions(Options, frozen=True):
-    length: Literal["full", "short"] = "full"
+    length: Length = "full"
     max_cards: Annotated[int, Meta(ge=1, le=500)] = 60
 
 
@@ -196,8 +198,7 @@ class State(Struct, frozen=True, kw_only=True):
 
     @property
     def leaders(self) -> tuple[int, ...]:
-        furthest = max(self.spaces[token] for token in self.racing)
-        return tuple(token for token in self.racing if self.spaces[token] == furthest)
+        return leaders(self.spaces, among=self.racing)
 
     def token_of(self, seat: int) -> int:
         return seat % len(self.teams)
@@ -220,11 +221,3 @@ class State(Struct, frozen=True, kw_only=True):
     def then(self, phase: Phase, **changes: Any) -> Self:
         """In this phase, with these changes to the round."""
         return replace(self, phase=phase, round=replace(self.round, **changes))
-
-
-def who(seat: int) -> str:
-    return f"{{{seat}}}"
-
-
-def listed(names: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

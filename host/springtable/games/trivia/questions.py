@@ -26,10 +26,11 @@ from springtable.games.trivia.pieces import (
     Round,
     Side,
     State,
-    who,
 )
 from springtable.rules import Event, Step
+from springtable.rules.common import after
 from springtable.rules.tools import clockwise, put, without
+from springtable.rules.words import who
 
 
 def answers_of(round: Round) -> tuple[str, ...]:
@@ -118,8 +119,7 @@ def judge(state: State, found: int | None) -> Step[State]:
         return _score_run(state)
     assert state.round.reader is not None
     overruled = Event("overruled", f"{who(state.round.reader)} overrules the miss.")
-    state, events = _name(state.then("guess", guesses=tuple(before)), miss, found)
-    return Step(state, [overruled, *events])
+    return after([overruled], _name(state.then("guess", guesses=tuple(before)), miss, found))
 
 
 # Games 2 and 3
@@ -182,8 +182,7 @@ def _score_run(state: State, *told: Event) -> Step[State]:
     right = [one for one in round.guesses if one.right]
     is_perfect = state.friends and round.game == ORDER and len(right) == IN_ORDER
     spaces = FRIENDS_MOST if is_perfect else len(right)
-    state, events = track.advance(state, {state.token_of(one.seat): spaces for one in right})
-    return Step(state, [*told, *events])
+    return after(told, track.advance(state, {state.token_of(one.seat): spaces for one in right}))
 
 
 # Games 4 and 5
@@ -235,10 +234,7 @@ def review(state: State, seat: int, n: int | None) -> Step[State]:
         undecided = tuple(other for other in state.undecided if misses_for(state.round, other))
         events = [Event("overruled", f"{who(seat)} counts {who(side.captain)}'s answer as right.")]
     state = replace(state, undecided=undecided)
-    if undecided:
-        return Step(state, events)
-    state, scored = _score_sides(state)
-    return Step(state, [*events, *scored])
+    return after(events, Step(state) if undecided else _score_sides(state))
 
 
 def _score_sides(state: State) -> Step[State]:

@@ -17,11 +17,11 @@ from springtable.games.trivia.pieces import (
     Round,
     Side,
     State,
-    listed,
-    who,
 )
 from springtable.rules import Event, Step
-from springtable.rules.tools import clockwise, put, without
+from springtable.rules.common import leaders, others
+from springtable.rules.tools import put
+from springtable.rules.words import listed, who
 
 SHUFFLES = 5040  # 7!, which the number of orders of any fewer items divides
 
@@ -31,19 +31,14 @@ def claim_birthday(state: State, seat: int) -> Step[State]:
     return _begin(state, seat, text)
 
 
-def pass_on_birthday(state: State, seat: int) -> Step[State]:
-    undecided = without(state.undecided, seat)
-    return Step(replace(state, undecided=undecided, phase="birthday" if undecided else "lots"))
-
-
 def draw_lots(state: State, seat: int) -> Step[State]:
     return _begin(state, seat, f"{who(seat)} is drawn as the first Captain.")
 
 
 def roll_off(state: State, faces: Sequence[int]) -> Step[State]:
     rolls = {team: face + 1 for team, face in zip(state.undecided, faces, strict=True)}
-    highest = tuple(team for team, roll in rolls.items() if roll == max(rolls.values()))
     state = replace(state, rolloff=tuple(rolls.get(team, 0) for team in range(len(state.teams))))
+    highest = leaders(state.rolloff)
     if len(highest) > 1:
         tie = Event("rolled", "A tie for the highest roll. Again!", dwell_s=2)
         return Step(replace(state, undecided=highest), [tie])
@@ -113,7 +108,7 @@ def roll_levels(state: State, faces: Sequence[int]) -> Step[State]:
     if must_roll(sides):
         return Step(state, [Event("rolled", "The same category. Again!", dwell_s=1.5)])
     text = listed([f"{LEVELS[side.level or 0]} for {who(side.captain)}" for side in sides])
-    joining = () if state.friends else tuple(clockwise(round.captain, state.players)[2:])
+    joining = () if state.friends else others(round.captain, state.players)[1:]
     state = replace(state, undecided=joining, phase="join" if joining else "card")
     return Step(state, [Event("rolled", f"{text}.", dwell_s=2.5)])
 

@@ -11,11 +11,10 @@ from springtable.games.trivia.pieces import (
     Call,
     Ending,
     State,
-    listed,
-    who,
 )
 from springtable.rules import Event, Step
 from springtable.rules.tools import put, without
+from springtable.rules.words import listed, who
 
 
 def advance(state: State, gains: Mapping[int, int]) -> Step[State]:
@@ -79,9 +78,9 @@ def _names(state: State) -> str:
 
 
 def accuse(state: State, caller: int, accused: int) -> Step[State]:
-    others = tuple(seat for seat in range(state.players) if seat not in (caller, accused))
+    jury = tuple(seat for seat in range(state.players) if seat not in (caller, accused))
     called = Event("whistle", f"{who(caller)} calls a penalty on {who(accused)}!", dwell_s=1)
-    return Step(replace(state, call=Call(caller, accused, others)), [called])
+    return Step(replace(state, call=Call(caller, accused, jury)), [called])
 
 
 def vote(state: State, seat: int, uphold: bool | None) -> Step[State]:

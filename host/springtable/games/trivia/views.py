@@ -33,9 +33,8 @@ from springtable.games.trivia.pieces import (
     Round,
     Side,
     State,
-    listed,
-    who,
 )
+from springtable.rules.words import listed, who
 
 
 class Face(Struct, frozen=True):

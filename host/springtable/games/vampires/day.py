@@ -9,11 +9,7 @@ from springtable.games.vampires.pieces import NOBODY, SEATS, Door, Square, State
 from springtable.games.vampires.town import HOUSES, PLAYERS
 from springtable.rules import Event, Step
 from springtable.rules.tools import clockwise, dealt, put, without
-
-
-def names(seats: Sequence[int]) -> str:
-    *others, last = [f"{{{seat}}}" for seat in seats]
-    return f"{', '.join(others)} and {last}" if others else last
+from springtable.rules.words import names
 
 
 def note(state: State, **changes: Any) -> State:

@@ -39,6 +39,7 @@ from springtable.rules import (
     Step,
     Timer,
 )
+from springtable.rules.common import as_content
 from springtable.rules.tools import read_content
 
 ENDINGS = {"humans": "The humans win!", "vampires": "The vampires win!", "nobody": "Nobody wins"}
@@ -69,7 +70,7 @@ class Vampires(Game[State, View]):
 
     @classmethod
     def load_content(cls, options: Any) -> dict[str, Any]:
-        return dict(msgspec.to_builtins(read_content(TOWN_FILE, Town)))
+        return as_content(read_content(TOWN_FILE, Town))
 
     def start(self) -> State:
         return State(self.town.houses, getattr(self.town.nights, self.options.length))

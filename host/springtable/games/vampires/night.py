@@ -8,6 +8,7 @@ from springtable.games.vampires import day
 from springtable.games.vampires.pieces import NOBODY, Bite, BySeat, Day, Death, Ending, State
 from springtable.rules import Event, Step
 from springtable.rules.tools import put
+from springtable.rules.words import names
 
 LAST_WORDS: dict[Ending, str] = {
     "humans": "The sun rises on a living human. The humans win!",
@@ -21,7 +22,7 @@ def dusk(state: State) -> Step[State]:
     deaths = (*state.deaths, *(Death(seat, state.day) for seat in outside))
     state = replace(state, phase="dusk", deaths=deaths, verdict=None)
     if outside:
-        event = Event("taken", f"The dead rise, and take {day.names(outside)}.", dwell_s=1)
+        event = Event("taken", f"The dead rise, and take {names(outside)}.", dwell_s=1)
     else:
         event = Event("dusk", "The dead rise, and find every door shut.")
     return _end(state, [event]) if ending(state) else Step(state, [event])
@@ -80,7 +81,7 @@ def _dawn(state: State) -> Step[State]:
 
 def _end(state: State, events: list[Event]) -> Step[State]:
     result = ending(state) or "humans"
-    dealt = day.names(state.dealt_vampires) if state.dealt_vampires else "nobody"
+    dealt = names(state.dealt_vampires) or "nobody"
     secrets = [f"A vampire from the start: {dealt}."]
     secrets += [f"On night {b.night}, {{{b.vampire}}} bit {{{b.victim}}}." for b in state.bites]
     events = [*events, Event("secrets", " ".join(secrets)), Event(result, LAST_WORDS[result])]

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from springtable.games.vampires.town import HOUSES, PLAYERS, House
 from springtable.rules import Move, Options
+from springtable.rules.common import Length
 
 SEATS = range(PLAYERS)
 
@@ -17,7 +18,7 @@ NOBODY: BySeat = (None,) * PLAYERS
 
 
 class VampiresOptions(Options, frozen=True):
-    length: Literal["full", "short"] = "full"
+    length: Length = "full"
 
 
 class Announce(Move, frozen=True):

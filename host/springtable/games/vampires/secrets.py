@@ -9,13 +9,14 @@ from msgspec.structs import replace
 from springtable.games.vampires import day, night
 from springtable.games.vampires.pieces import SEATS, BySeat, Square, State, View
 from springtable.games.vampires.town import PLAYERS
+from springtable.rules.common import fields_of
 
 REDRAWS = 200
 
 
 def view(state: State, seat: int | None) -> View:
     return View(
-        **{field: getattr(state, field) for field in Square.__struct_fields__},
+        **fields_of(state, Square),
         seat=seat,
         hand=() if seat is None else state.hands[seat],
         vampires=tuple(sorted(_known_vampires(state, seat))),

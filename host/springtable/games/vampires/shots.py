@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from springtable.games.vampires import day
 from springtable.games.vampires.pieces import SEATS, Arrow, Death, Outcome, Shot, State
 from springtable.rules import Event, Step
+from springtable.rules.common import after
 from springtable.rules.tools import put, without
 
 
@@ -62,8 +63,7 @@ def settle(state: State, outcome: Outcome) -> Step[State]:
     else:
         text = f"No shot. {{{shooter}}} keeps the arrow for another day."
         event = Event("misfire", text, dwell_s=2)
-    state, events = _carry_on(state)
-    return Step(state, [event, *events])
+    return after([event], _carry_on(state))
 
 
 def _kill(state: State, seat: int, shooter: int) -> State:
