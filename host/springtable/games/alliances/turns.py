@@ -3,55 +3,13 @@
 from msgspec.structs import replace
 
 from springtable.games.alliances.cards import NAMES, Card
-from springtable.games.alliances.pieces import (
-    TEAMS,
-    AlliancesOptions,
-    Discard,
-    Escape,
-    Flip,
-    Gain,
-    Place,
-    Recruit,
-    State,
-    Steal,
-    Switch,
-)
+from springtable.games.alliances.pieces import TEAMS, AlliancesOptions, State
 from springtable.games.alliances.rounds import complete, end_turn, holding, turn_over
-from springtable.rules import Event, Move, Step
+from springtable.rules import Event, Step
 from springtable.rules.common import after
 from springtable.rules.tools import put, without
 
 ACTION_DWELL_S = 2  # the same however an action turns out
-
-
-def discards(state: State, seat: int) -> list[Move]:
-    return [Discard(card) for card in dict.fromkeys(state.hands[seat])]
-
-
-def placements(state: State, seat: int) -> list[Move]:
-    assert state.challenge
-    tableau, kinds = state.tableaux[state.teams[seat]], dict.fromkeys(state.hands[seat])
-    return [Place(card) for card in kinds if state.challenge.takes(tableau, card)]
-
-
-def actions(state: State, seat: int) -> list[Move]:
-    """These depend on no other hand's cards, so an offer never shows who is immune."""
-    hand, teams = state.hands[seat], state.teams
-    rivals = [other for other, team in enumerate(teams) if team != teams[seat]]
-    moves: list[Move] = []
-    if "steal" in hand:
-        moves += [Steal(rival) for rival in rivals if state.hands[rival]]
-    if "recruit" in hand:
-        moves += [Recruit(rival) for rival in rivals if teams.count(teams[rival]) > 1]
-    if "switch" in hand and teams.count(teams[seat]) > 1:
-        moves += [Switch(team) for team in range(len(state.tableaux)) if team != teams[seat]]
-    if "gain" in hand and len(hand) - 1 < state.allotment(seat):
-        moves.append(Gain())
-    if "escape" in hand:
-        moves.append(Escape())
-    if "flip" in hand:
-        moves.append(Flip())
-    return moves
 
 
 def draw(state: State, seat: int) -> Step[State]:

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, get_args
 import msgspec
 
 from springtable.games.frienemies import (
-    asking,
+    asks,
     audit,
     blasts,
     bot,
@@ -93,7 +93,7 @@ class Frienemies(Game[State, View]):
         return setting_up.deploy(self.box)
 
     def prompts(self, state: State) -> Sequence[Prompt]:
-        return asking.prompts(self.box, state)
+        return asks.prompts(self.box, state)
 
     def apply(self, state: State, prompt: Prompt, move: Move) -> Step[State]:
         state, events = self._answer(state, prompt, move)

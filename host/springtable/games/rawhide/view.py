@@ -40,3 +40,24 @@ class View(Position, frozen=True, kw_only=True):
 
     def gatekeeper(self, step: Drive) -> int | None:
         return legal.gatekeeper(self.land, self, step)
+
+
+def headline(view: View) -> str:
+    mover = f"{{{view.mover}}}"
+    match view.phase:
+        case "over" if len(view.richest) == 1:
+            return f"{{{view.richest[0]}}} is cattle baron!"
+        case "over":
+            return "The richest share the win" if view.richest else "Nobody sold a cow"
+        case "beef" | "lots":
+            return "Everyone: who ate beef last?"
+        case "act" | "draw":
+            return f"{mover} has the reins"
+        case "gate":
+            return f"{mover} earns a gate"
+        case "bloom":
+            return f"{mover} grows grass"
+        case "permit":
+            assert view.asking
+            return f"Will {{{view.gatekeeper(view.asking)}}} open up?"
+    return "The cards are being dealt"

@@ -19,7 +19,7 @@ from springtable.games.trivia.pieces import (
     Say,
     Side,
 )
-from springtable.games.trivia.views import View
+from springtable.games.trivia.view import View
 from springtable.rules import Move, Offer, Pass
 
 

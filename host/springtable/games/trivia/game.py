@@ -7,15 +7,13 @@ from typing import Any, ClassVar, get_args
 
 import msgspec
 
-from springtable.games.trivia import bot, matching, questions, rounds, track, views
+from springtable.games.trivia import audit, bot, matching, questions, rounds, track
 from springtable.games.trivia.asks import asks
 from springtable.games.trivia.cards import KINDS, Hand, starter_deck
 from springtable.games.trivia.pieces import (
     GAMES,
     LUCK_SIDES,
-    PLAYOFF_CARDS,
     THREE_TEAMS_FROM,
-    TIME_OUT,
     TRACKS,
     Abstain,
     Accuse,
@@ -32,7 +30,7 @@ from springtable.games.trivia.pieces import (
     TriviaOptions,
     Vote,
 )
-from springtable.games.trivia.views import View
+from springtable.games.trivia.view import View, headline, view_of
 from springtable.rules import (
     Ask,
     Chance,
@@ -63,7 +61,7 @@ class Trivia(Game[State, View]):
         Claim, Pass, Play, Appoint, Join, Say, Spell, Overrule, Accuse, Vote, Recall, Abstain,
     )  # fmt: skip
     smart_move = staticmethod(bot.smart_move)
-    headline = staticmethod(views.headline)
+    headline = staticmethod(headline)
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
@@ -178,41 +176,13 @@ class Trivia(Game[State, View]):
         return Result(state.ending, tuple(sorted(s for t in state.leaders for s in state.teams[t])))
 
     def view(self, state: State, seat: int | None) -> View:
-        return views.view(state, seat)
+        return view_of(state, seat)
 
     def disguise(self, state: State, seat: int | None, rng: Random) -> State:
-        return views.disguise(state, seat, rng)
+        return audit.disguise(state, seat, rng)
 
     def broken(self, state: State) -> Iterator[str]:
-        round = state.round
-        members = [seat for side in round.sides for seat in side.members]
-        if min(state.spaces) < (0 if self.friends else TIME_OUT):
-            yield "nobody is behind TIME OUT, which only a penalty reaches"
-        if max(state.spaces) >= state.stop and not state.is_solo:
-            yield "reaching STOP begins Solo-Play"
-        if max(state.spaces) >= state.finish and not (state.ending or state.tied):
-            yield "reaching FINISH ends the race"
-        if len(state.drawn) > state.max_cards or state.playoff_cards > PLAYOFF_CARDS:
-            yield "no game outlasts its cap"
-        if len(set(members)) < len(members) or round.reader in members:
-            yield "nobody is on two sides, and the Reader is on none"
-        if any(hint.seat not in members for hint in round.hints):
-            yield "only a team's members suggest"
-        if round.card is None:
-            return
-        if list(map(sorted, round.items)) != list(map(sorted, rounds.items_of(round.card))):
-            yield "the items shown are the card's"
-        right = [guess.text for guess in round.guesses if guess.right]
-        if len(set(right)) < len(right) or not set(right) <= set(questions.answers_of(round)):
-            yield "a right guess is on the card, and counts once"
-        if round.is_graded and not state.tied and sorted(members) != list(range(state.players)):
-            yield "everyone plays games 4 and 5"
-        if (
-            round.is_graded
-            and rounds.must_roll(round.sides)
-            and (self.friends or not state.is_solo)
-        ):
-            yield "teams play different categories"
+        return audit.broken(state)
 
 
 class Enemies(Trivia):

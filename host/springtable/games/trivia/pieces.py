@@ -150,6 +150,9 @@ class Round(Struct, frozen=True):
     def is_typed(self) -> bool:
         return self.game in (LIST, OPEN)
 
+    def shows_back_to(self, seat: int | None) -> bool:
+        return self.revealed or (seat is not None and seat == self.reader)
+
     def side_of(self, seat: int | None) -> Side | None:
         return next((side for side in self.sides if seat in side.members), None)
 

@@ -4,14 +4,7 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from springtable.games.trivia.pieces import (
-    PENALTY,
-    PLAYOFF_CARDS,
-    TIME_OUT,
-    Call,
-    Ending,
-    State,
-)
+from springtable.games.trivia.pieces import PENALTY, PLAYOFF_CARDS, TIME_OUT, Call, Ending, State
 from springtable.rules import Event, Step
 from springtable.rules.tools import put, without
 from springtable.rules.words import listed, who

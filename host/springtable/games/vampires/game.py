@@ -1,4 +1,4 @@
-"""The game as the kernel sees it: what it waits for, and what each answer does."""
+"""The game as the kernel sees it: which rule each move calls on."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from random import Random
@@ -6,7 +6,7 @@ from typing import Any, ClassVar, get_args
 
 import msgspec
 
-from springtable.games.vampires import asks, bot, day, night, secrets, shots
+from springtable.games.vampires import asks, audit, bot, day, night, secrets, shots
 from springtable.games.vampires.pieces import (
     SEATS,
     Aim,
@@ -166,7 +166,7 @@ class Vampires(Game[State, View]):
         return "The cards are being dealt"
 
     def broken(self, state: State) -> Iterator[str]:
-        return secrets.broken(state, self.town.role_cards)
+        return audit.broken(state, self.town.role_cards)
 
     def disguise(self, state: State, seat: int | None, rng: Random) -> State:
-        return secrets.disguise(state, seat, self.town.role_cards, rng)
+        return audit.disguise(state, seat, self.town.role_cards, rng)

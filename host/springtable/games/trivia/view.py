@@ -1,29 +1,15 @@
-"""What a seat may see of the table, and what it may not."""
-
-from random import Random
+"""What a seat may see of the table."""
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from springtable.games.trivia import questions
-from springtable.games.trivia.cards import (
-    PICK_RIGHT,
-    Answer,
-    Card,
-    ChoiceCard,
-    ListCard,
-    OpenCard,
-    OrderCard,
-    PickCard,
-    Question,
-)
+from springtable.games.trivia.cards import ChoiceCard, ListCard, OpenCard
 from springtable.games.trivia.pieces import (
     GAME_NAMES,
     KNOWS_ITEM,
     KNOWS_LEVEL,
     LEVELS,
     LIST,
-    LUCK_SIDES,
     PAYS,
     TEAM_LETTERS,
     Ending,
@@ -89,7 +75,7 @@ class View(Struct, frozen=True, kw_only=True):
         return next((side for side in self.sides if self.seat in side.members), None)
 
 
-def view(state: State, seat: int | None) -> View:
+def view_of(state: State, seat: int | None) -> View:
     round = state.round
     own = round.side_of(seat)
     return View(
@@ -130,10 +116,6 @@ def view(state: State, seat: int | None) -> View:
     )
 
 
-def _sees_back(round: Round, seat: int | None) -> bool:
-    return round.revealed or (seat is not None and seat == round.reader)
-
-
 def _face(round: Round, seat: int | None) -> Face | None:
     if (card := round.card) is None:
         return None
@@ -145,7 +127,7 @@ def _face(round: Round, seat: int | None) -> Face | None:
         asked,
         round.items,
         len(card.answers) if isinstance(card, ListCard) else 0,
-        questions.answers_of(round) if _sees_back(round, seat) else None,
+        questions.answers_of(round) if round.shows_back_to(seat) else None,
     )
 
 
@@ -202,54 +184,3 @@ def headline(view: View) -> str:
     if any(len(side.members) > 1 for side in view.sides):
         return f"Captain {first} decides"
     return f"{first} names one" if view.game == LIST else f"{first} guesses"
-
-
-def disguise(state: State, seat: int | None, rng: Random) -> State:
-    round = state.round
-    if round.card is None or round.revealed:
-        return state
-    own = round.side_of(seat)
-
-    def other_words(speaker: int) -> str:
-        side = round.side_of(speaker)
-        return rng.choice(round.items_left(side) or [_word(rng)]) if side else _word(rng)
-
-    return state.then(
-        state.phase,
-        card=round.card if _sees_back(round, seat) else _other_back(round, round.card, rng),
-        luck=rng.randrange(LUCK_SIDES),
-        sides=tuple(
-            replace(side, guess=Guess(side.captain, other_words(side.captain)))
-            if side.guess and side is not own
-            else side
-            for side in round.sides
-        ),
-        hints=tuple(
-            hint if own and hint.seat in own.members else Hint(hint.seat, other_words(hint.seat))
-            for hint in round.hints
-        ),
-        drafts=tuple(d if d.seat == seat else Hint(d.seat, _word(rng)) for d in round.drafts),
-    )
-
-
-def _other_back(round: Round, card: Card, rng: Random) -> Card:
-    found = {guess.text for guess in round.guesses if guess.right}
-    mixed = [rng.sample(items, len(items)) for items in round.items]
-    if isinstance(card, ListCard):
-        answers = [a if a.text in found else Answer(_word(rng)) for a in card.answers]
-        return ListCard(card.question, tuple(rng.sample(answers, len(answers))))
-    if isinstance(card, OrderCard):
-        return OrderCard(card.question, tuple(mixed[0]))
-    if isinstance(card, PickCard):
-        items = tuple(sorted(mixed[0], key=lambda item: item not in found))
-        return PickCard(card.question, items[:PICK_RIGHT], items[PICK_RIGHT:])
-    return type(card)(
-        *(
-            Question(question.text, Answer(items[0] if items else _word(rng)), tuple(items[1:]))
-            for question, items in zip(card.questions, mixed, strict=True)
-        )
-    )
-
-
-def _word(rng: Random) -> str:
-    return f"{rng.getrandbits(64):x}"
