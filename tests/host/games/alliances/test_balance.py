@@ -4,18 +4,18 @@ import pytest
 
 from springtable.games.alliances import Alliances
 from springtable.table.balance import weigh
-from springtable.table.selfplay import Series, play_out
+from springtable.table.selfplay import Series
+from tests.support.bots import events_of, fair_balance, play
 
 
 def test_smart_bots_use_every_card():
-    series, moves, kinds = Series(Alliances, 6), set(), set()
-    for number in range(12):
-        bots = dict.fromkeys(range(6), Alliances.smart_move)
-        played = play_out(Alliances.new(6), bots, series.tempo(number))
+    game, moves, kinds = Alliances.new(6), set(), set()
+    for seed in range(12):
+        played = play(game, seed)
         assert played.result.ending == "rescued"
         moves |= {entry.move["do"] for entry in played.entries}
         moves |= {e.move["card"] for e in played.entries if e.move["do"] == "place"}
-        kinds |= {event.kind for entry in played.entries for event in entry.events}
+        kinds |= {event.kind for event in events_of(played)}
     assert moves >= {move.__name__.lower() for move in Alliances.move_types} | {"wild", "crab"}
     assert "blocked" in kinds
 
@@ -28,9 +28,6 @@ def test_the_smart_bot_beats_a_random_one():
 @pytest.mark.timeout(900)
 @pytest.mark.parametrize("players", range(2, 9))
 def test_a_thousand_games_are_fair_and_finish(players):
-    balance = weigh(Series(Alliances, players, 1000))
-    assert balance.endings.total() == 1000
-    assert balance.endings["cap"] < 50
-    assert balance.best_seat <= 1.5
+    balance = fair_balance(Alliances, players)
     assert balance.smart_bot >= 1.5
     assert balance.minutes <= 30

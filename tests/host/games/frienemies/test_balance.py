@@ -1,20 +1,18 @@
 """The balance targets: a slice every day, and 1,000 games of each kind in the soak."""
 
 from collections import Counter
-from random import Random
 
 import pytest
 
 from springtable.games.frienemies import Frienemies
-from springtable.match import Tempo
 from springtable.table.balance import weigh
-from springtable.table.selfplay import Series, play_out
+from springtable.table.selfplay import Series
+from tests.support.bots import events_of, fair_balance, play
 
 
 def objectives_won(players, length, games):
     game = Frienemies.new(players, {"length": length})
-    bots = dict.fromkeys(range(players), Frienemies.smart_move)
-    endings = [play_out(game, bots, Tempo(Random(n))).entries[-1].events[-1] for n in range(games)]
+    endings = [events_of(play(game, seed))[-1] for seed in range(games)]
     wins = Counter(event.facts.get("name") for event in endings)
     return [wins[objective.name] for objective in game.box.objectives]
 
@@ -35,10 +33,9 @@ def test_every_objective_is_won():
 @pytest.mark.parametrize("length", ["full", "short"])
 @pytest.mark.parametrize("players", [3, 4, 5])
 def test_a_thousand_games(players, length):
-    balance = weigh(Series(Frienemies, players, 1000, options={"length": length}))
-    assert balance.endings.total() == 1000 and balance.endings["cap"] < 50
+    balance = fair_balance(Frienemies, players, length=length)
     assert balance.endings["last_army"] > 0 or length == "short"
-    assert balance.best_seat <= 1.5 <= balance.smart_bot
+    assert balance.smart_bot >= 1.5
     assert balance.minutes == pytest.approx(Frienemies.minutes[length], rel=0.3)
     wins = objectives_won(players, length, 1000)
     assert max(wins) < 5 * min(wins)

@@ -1,4 +1,4 @@
-"""What the two quiz games share: matching, drawing cards, bots and pages."""
+"""What the two quiz games share: drawing cards, bots and pages."""
 
 from collections import Counter
 from random import Random
@@ -6,111 +6,16 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from springtable.games.trivia import matching, questions
-from springtable.games.trivia.cards import Answer, ListCard, OpenCard, OrderCard, starter_deck
+from springtable.games.trivia import questions
+from springtable.games.trivia.cards import Answer, ListCard, OrderCard
 from springtable.games.trivia.game import Enemies, Friends
 from springtable.games.trivia.pieces import Abstain, Accuse, Recall, Say, Vote
 from springtable.match import Journal, Match, Tempo
 from springtable.rules.playthrough import Refused
 from springtable.table import KIOSK, Table
 from springtable.table.scene import scene_for
-from springtable.table.selfplay import Series, play_series
 from springtable.web.pages import render, stylesheet
 from tests.support.quiz import CARDS, DIFFICULT, EASY, MEDIUM, Quiz
-
-
-@pytest.mark.parametrize(
-    ("typed", "answer"),
-    [
-        ("  sao PAULO ", "São Paulo"),
-        ("cote divoire", "Côte d'Ivoire"),
-        ("Tromso", "Tromsø"),
-        ("the pacific", "Pacific"),
-        ("Jupitre", "Jupiter"),
-        ("Missisipi", "Mississippi"),
-        ("1000", "1,000"),
-        ("1000000", "1,000,000"),
-        (".5", "0.5"),
-        ("0,125", "0.125"),
-        ("1/2", "½"),
-        ("10^2", "10²"),
-        ("H2O", "H₂O"),
-        ("f#", "F♯"),
-        ("o-", "O\u2212"),
-        ("eight", "8"),
-        ("0", "Zero"),
-        ("46", "Forty-six"),
-        ("a hundred and one", "101"),
-        ("three thousand six hundred", "3,600"),
-        ("two million fifty thousand and nineteen", "2050019"),
-        ("nineteen eighty-four", "1984"),
-        ("Formla 1", "Formula One"),
-        ("onedirection", "One Direction"),
-        ("москва", "Москва"),
-        ("東京", "東京"),
-    ],
-)
-def test_case_accents_and_small_slips_are_forgiven(typed, answer):
-    assert matching.find(typed, [Answer(answer)]) == 0
-
-
-@pytest.mark.parametrize(
-    ("typed", "answer"),
-    [
-        ("Iraq", "Iran"),
-        ("Zambia", "Gambia"),
-        ("Austria", "Australia"),
-        ("Henry VII", "Henry VIII"),
-        ("Apollo 12", "Apollo 11"),
-        ("Vitamin D", "Vitamin C"),
-        ("eighty", "Eight"),
-        ("sixth", "Sixty"),
-        ("one billion", "One million"),
-        ("1.2 million USD", "1.2 billion USD"),
-        ("one hundred and ten", "One hundred and two"),
-        ("314", "3.14"),
-        ("40", "-40"),
-        (".5", "5"),
-        ("102", "10²"),
-        ("O", "O-"),
-        ("AB", "AB-"),
-        ("C", "C++"),
-        ("かき", "かぎ"),
-        ("?", "!"),
-    ],
-)
-def test_another_answer_is_not_a_slip(typed, answer):
-    assert matching.find(typed, [Answer(answer)]) is None
-
-
-def test_an_alias_counts_and_a_name_from_another_card_is_no_slip():
-    answers = [Answer("Iceland"), Answer("Netherlands", ("Holland",))]
-    assert matching.find("holand", answers) == 1
-    assert matching.find("Ireland", answers, matching.Vocabulary(starter_deck())) is None
-
-
-@pytest.mark.parametrize(
-    "name", ["An elk", "Trondheimsøy", "R&B", "Straße", "10² m", ".5 l", "Москва", "1,000", "?"]
-)
-def test_a_vocabulary_holds_a_names_key_and_not_its_tail(name):
-    known = matching.Vocabulary([OrderCard("In order?", (name, *"VWXY"))])
-    assert matching.key(name) in known
-    assert matching.key(name)[1:] not in known
-
-
-def test_judging_a_slip_keys_only_the_names_that_it_could_be(monkeypatch):
-    keyed, key = [], matching.key
-    monkeypatch.setattr(matching, "key", lambda text: keyed.append(text) or key(text))
-    assert matching.find("Icelnd", [Answer("Iceland")], matching.Vocabulary(starter_deck())) == 0
-    assert {text for text in keyed if text.isalpha() and len(text) > 1} == {"Icelnd", "Iceland"}
-
-
-def test_every_typed_answer_in_the_starter_deck_finds_itself():
-    lists = [card.answers for card in starter_deck() if isinstance(card, ListCard)]
-    lists += [[q.answer] for c in starter_deck() if isinstance(c, OpenCard) for q in c.questions]
-    for answers in lists:
-        for n, answer in enumerate(answers):
-            assert {matching.find(name, answers) for name in (answer.text, *answer.aliases)} == {n}
 
 
 def test_a_card_is_drawn_among_the_least_shown_counting_this_games_draws():
@@ -222,25 +127,3 @@ def test_questions_and_guesses_stay_text():
     assert "<script>" not in page
     # The question and the guess, on the board and in its words for a screen reader; and the banner.
     assert page.count("&lt;script&gt;{0}&lt;/script&gt; 東京") == 5
-
-
-def assert_fair(game, players, games, best_seat):
-    summary = play_series(Series(game, players, games)).summary()
-    assert summary["finished"] == games
-    assert summary["endings"].get("cap", 0) < games * 0.05
-    assert max(summary["wins"]) * players / sum(summary["wins"]) <= best_seat
-
-
-@pytest.mark.parametrize("game", [Enemies, Friends])
-def test_a_slice_of_the_balance_targets(game):
-    assert_fair(game, 4, 120, best_seat=1.5)  # in 40, a fair table fails one seed in ten
-
-
-@pytest.mark.soak
-@pytest.mark.timeout(900)
-@pytest.mark.parametrize(
-    ("game", "players"),
-    [(game, n) for game in (Enemies, Friends) for n in range(4, game.max_players + 1)],
-)
-def test_a_thousand_games_finish_and_favour_no_seat(game, players):
-    assert_fair(game, players, 1000, best_seat=1.5)
