@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 from msgspec import Meta, Struct
 
 from springtable.games.frienemies.board import is_headquarters, owner
-from springtable.games.frienemies.pieces import Field, Loss
+from springtable.games.frienemies.pieces import Field, Loss, Weapon
 from springtable.rules.common import Length, Positive
 
 Count = Callable[[Field, int, int], int]
@@ -71,6 +71,19 @@ class Progress(NamedTuple):
     label: str
     have: int
     need: int
+
+    def is_out_of_reach(self, field: Field, seat: int, players: int) -> bool:
+        """Whether too few targets are left for a goal of kills, or no gun to make them with."""
+        counts = MEASURES[self.measure].counts_kill
+        if counts is None:
+            return False
+        weapons: list[Weapon] = ["mine", *(unit.kind for unit in field.army(seat))]
+        left = sum(
+            any(counts(Loss(unit, seat, weapon, 0), players) for weapon in weapons)
+            for unit in field.units
+            if unit.seat != seat
+        )
+        return self.have + left < self.need
 
 
 class Objective(Struct, frozen=True, forbid_unknown_fields=True):

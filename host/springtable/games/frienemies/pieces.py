@@ -15,6 +15,7 @@ MOST_LIFTS = 12
 MOST_REPORTS = 6
 
 Kind = Literal["infantry", "tank", "artillery"]
+Weapon = Literal[Kind, "mine"]
 Card = Literal["approve", "deny", "backstab"]
 Ending = Literal["objective", "last_army", "cap"]
 Phase = Literal[
@@ -99,7 +100,7 @@ class Unit(Struct, frozen=True):
 class Loss(Struct, frozen=True):
     unit: Unit
     by: int | None  # nobody is credited with their own unit
-    weapon: Kind | Literal["mine"]
+    weapon: Weapon
     round: int
 
 

@@ -1,18 +1,17 @@
 """Kills, and the three ways to end."""
 
 from collections.abc import Iterable
-from typing import Literal
 
 from msgspec.structs import replace
 
 from springtable.games.frienemies.content import Box
-from springtable.games.frienemies.pieces import Ending, Kind, Loss, State, Unit
+from springtable.games.frienemies.pieces import Ending, Loss, State, Unit, Weapon
 from springtable.rules import Event, Step
 from springtable.rules.common import leaders
 from springtable.rules.tools import without
 
 
-def destroy(state: State, unit: Unit, by: int, weapon: Kind | Literal["mine"]) -> State:
+def destroy(state: State, unit: Unit, by: int, weapon: Weapon) -> State:
     """Defeating an enemy earns a permission card."""
     field, is_enemy = state.field, unit.seat != by
     loss = Loss(unit, by if is_enemy else None, weapon, state.round)

@@ -67,6 +67,9 @@ class View(Struct, frozen=True):
         box = self.box
         return self.objectives[seat].progress(self.field, seat, len(box.seats), box.options.length)
 
+    def is_out_of_reach(self, seat: int, goal: Progress) -> bool:
+        return not self.ending and goal.is_out_of_reach(self.field, seat, len(self.box.seats))
+
     def routes(self, unit: Unit) -> Routes:
         return tactics.routes(self.box, self.field, self.turn, unit)
 

@@ -281,6 +281,32 @@ def test_what_each_measure_counts():
     }
 
 
+GUNS = ((1, "artillery", B(1)), (2, "artillery", C(1)))
+
+
+@pytest.mark.parametrize(
+    ("objective", "extra", "losses", "is_out"),
+    [
+        ("Peace and Quiet", GUNS, (), False),
+        ("Peace and Quiet", GUNS[:1], (lost("artillery", 2),), False),
+        ("Peace and Quiet", GUNS[:1], (lost("artillery", 2, by=1),), True),
+        ("Peace and Quiet", (GUNS[0], (0, "artillery", A(1))), (), True),
+        ("Big Shot", ((0, "artillery", A(1)),), (), False),
+        ("Big Shot", (), (lost("tank", 1, weapon="artillery"),), True),
+        ("Tin Opener", GUNS, (), True),
+        ("Sapper", (), (), False),
+        ("Tourist", (), (), False),
+    ],
+)
+def test_a_goal_is_out_of_reach_once_too_few_targets_or_no_gun_is_left(
+    objective, extra, losses, is_out
+):
+    game = Battle(*extra, objectives=(objective, "Warlord", "Daredevil"))
+    game.recall(losses=losses)
+    view = game.view(0)
+    assert view.is_out_of_reach(0, view.progress(0)[0]) == is_out
+
+
 def test_the_last_army_wins():
     game = Battle()
     game.recall(units=(game.field.unit(0), replace(game.field.unit(2), at=B(17))))
