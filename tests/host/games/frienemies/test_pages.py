@@ -1,0 +1,19 @@
+from random import Random
+
+from msgspec.structs import replace
+
+from springtable.match import Journal, Match, Tempo
+from springtable.table import Seat, Table
+from springtable.table.scene import scene_for
+from springtable.web.pages import render
+from tests.support.frienemies import Battle
+
+
+def test_only_its_holder_is_told_that_an_objective_is_out_of_reach():
+    game = Battle(objectives=("Peace and Quiet", "Tourist", "Daredevil"))
+    table = Table(Journal(None), Random(0), 0)
+    seats = tuple(Seat(name, name) for name in "ABC")
+    table.party = replace(table.party, game="frienemies", seats=seats, match=1)
+    table.match = Match(game.play, {}, None, Tempo(Random(0)), 0)
+    pages = [render("phone.html", scene=scene_for(table, name, 0), join_url=None) for name in "ABC"]
+    assert ["<b>out of reach</b>" in page for page in pages] == [True, False, False]
