@@ -25,7 +25,7 @@ from springtable.web import pages, staff, visitors
 from springtable.web.address import phone_origin
 from springtable.web.front import front_context, obey_kiosk
 from springtable.web.limits import Guesses, Paced
-from springtable.web.live import keep_live
+from springtable.web.live import KIOSK_RHYTHM, PHONE_RHYTHM, LivePage
 from springtable.web.requests import carry_out
 from springtable.web.responses import HEADERS, page, remember
 
@@ -83,7 +83,8 @@ class Site:
                 raise Refused("Please ask the staff.")
             obey_kiosk(text, self._table, self._foyer, screen)
 
-        await keep_live(socket, self._runtime, partial(self._draw_kiosk, socket, screen), obey)
+        draw = partial(self._draw_kiosk, socket, screen)
+        await LivePage(socket, self._runtime, KIOSK_RHYTHM).serve(draw, obey)
 
     async def _phone(self, request: Request) -> Response:
         if why := self._check_code(request):
@@ -120,7 +121,7 @@ class Site:
         self._table.stand_ins.page_opened(device)
         try:
             self._runtime.step()
-            await keep_live(socket, self._runtime, draw, obey)
+            await LivePage(socket, self._runtime, PHONE_RHYTHM).serve(draw, obey)
         finally:
             self._table.stand_ins.page_closed(device)
 
@@ -187,9 +188,9 @@ class Site:
         if not self._is_kiosk(connection):
             return pages.render("notice.html", why="stranger")
         context = front_context(self._table, self._foyer, time.monotonic())
+        template = KIOSK_PAGES[connection.url.path]
         if self._needs_setting_up():
-            context["showing"] = "setup"
-        template = "front.html" if self._needs_setting_up() else KIOSK_PAGES[connection.url.path]
+            template, context["showing"] = "front.html", "setup"
         return self._draw(template, KIOSK, screen, **context)
 
     def _draw(self, template: str, device: str, screen: str | None = None, **context: Any) -> str:

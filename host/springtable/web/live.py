@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from typing import NamedTuple
 
 from starlette.status import WS_1008_POLICY_VIOLATION
 from starlette.websockets import WebSocket, WebSocketDisconnect
@@ -15,59 +16,86 @@ from springtable.web.limits import MESSAGES, Allowance
 
 # iOS drops a sleeping page's connection without a word, so the page listens for this pulse.
 PULSE_S = 4.0
-FRAME_S = 0.02  # changes closer together than this are drawn as one
 
 
-async def keep_live(
-    socket: WebSocket, runtime: Runtime, draw: Callable[[], str], obey: Callable[[str], None]
-) -> None:
-    await socket.accept()
-    tasks = [
-        asyncio.create_task(_show(socket, runtime, draw)),
-        asyncio.create_task(_pulse(socket)),
-        asyncio.create_task(_listen(socket, runtime, obey)),
-    ]
-    try:
-        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-        for task in done:
-            with suppress(WebSocketDisconnect, RuntimeError):  # Starlette's for "already closed"
-                task.result()
-    finally:
-        for task in tasks:
-            task.cancel()
+class Rhythm(NamedTuple):
+    """A turning crank reports many times a second, and drawing each would hold up the move."""
+
+    gathers_s: float  # for this long, unless there is news: a move, or a change to the party
+    yields_s: float  # to the screen that the whole table is watching
 
 
-async def _show(socket: WebSocket, runtime: Runtime, draw: Callable[[], str]) -> None:
-    """Sends nothing when only a secret has changed, since traffic alone could give one away."""
-    shown = None
-    with runtime.watching() as changed:
-        while True:
-            changed.clear()
-            if (html := draw()) != shown:
-                shown = html
-                await socket.send_json({"html": html, "now": time.monotonic()})
-                await asyncio.sleep(FRAME_S)
-            await changed.wait()
+KIOSK_RHYTHM = Rhythm(gathers_s=0.05, yields_s=0)
+PHONE_RHYTHM = Rhythm(gathers_s=0.08, yields_s=0.02)
 
 
-async def _pulse(socket: WebSocket) -> None:
-    while True:
-        await asyncio.sleep(PULSE_S)
-        await socket.send_json({"now": time.monotonic()})
+class LivePage:
+    def __init__(self, socket: WebSocket, runtime: Runtime, rhythm: Rhythm) -> None:
+        self._socket = socket
+        self._runtime = runtime
+        self._rhythm = rhythm
+        self._has_asked = False
 
-
-async def _listen(socket: WebSocket, runtime: Runtime, obey: Callable[[str], None]) -> None:
-    allowance = Allowance(*MESSAGES, time.monotonic())
-    while (message := await socket.receive())["type"] == "websocket.receive":
-        if not allowance.take(time.monotonic()):
-            await socket.close(WS_1008_POLICY_VIOLATION, "too many messages")
-            return
+    async def serve(self, draw: Callable[[], str], obey: Callable[[str], None]) -> None:
+        await self._socket.accept()
+        jobs = (self._show(draw), self._pulse(), self._listen(obey))
+        tasks = [asyncio.create_task(job) for job in jobs]
         try:
-            obey(message.get("text") or "")
-        except Refused as refusal:
-            await socket.send_json({"notice": str(refusal)})
-        except JournalError:
-            runtime.step()  # the card has failed, so the props must lock
-            await socket.send_json({"notice": "That did not count: the table could not save it."})
-        else:
-            runtime.step()
+            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            for task in done:
+                with suppress(WebSocketDisconnect, RuntimeError):  # Starlette's "already closed"
+                    task.result()
+        finally:
+            for task in tasks:
+                task.cancel()
+
+    async def _show(self, draw: Callable[[], str]) -> None:
+        """Sends nothing when only a secret has changed, since traffic alone could give one away."""
+        shown = None
+        with self._runtime.watching() as changed:
+            while True:
+                changed.clear()
+                has_news = self._news_from_now()
+                if (html := draw()) != shown:
+                    shown = html
+                    await self._socket.send_json({"html": html, "now": time.monotonic()})
+                await changed.wait()
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(self._rhythm.gathers_s):
+                        while not has_news():
+                            changed.clear()
+                            await changed.wait()
+                await asyncio.sleep(self._rhythm.yields_s)
+
+    def _news_from_now(self) -> Callable[[], bool]:
+        """Whatever this page has asked for itself is news to it."""
+        table, self._has_asked = self._runtime.table, False
+        party, play = table.party, table.match and table.match.play
+        return lambda: (
+            self._has_asked
+            or table.party is not party
+            or (table.match and table.match.play) is not play
+        )
+
+    async def _pulse(self) -> None:
+        while True:
+            await asyncio.sleep(PULSE_S)
+            await self._socket.send_json({"now": time.monotonic()})
+
+    async def _listen(self, obey: Callable[[str], None]) -> None:
+        socket, allowance = self._socket, Allowance(*MESSAGES, time.monotonic())
+        while (message := await socket.receive())["type"] == "websocket.receive":
+            if not allowance.take(time.monotonic()):
+                await socket.close(WS_1008_POLICY_VIOLATION, "too many messages")
+                return
+            try:
+                obey(message.get("text") or "")
+            except Refused as refusal:
+                await socket.send_json({"notice": str(refusal)})
+            except JournalError:
+                self._runtime.step()  # the card has failed, so the props must lock
+                notice = "That did not count: the table could not save it."
+                await socket.send_json({"notice": notice})
+            else:
+                self._has_asked = True
+                self._runtime.step()

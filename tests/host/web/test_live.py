@@ -1,0 +1,74 @@
+"""When a live page is drawn. A wait of an hour stands for one that must be cut short."""
+
+import asyncio
+from contextlib import asynccontextmanager, nullcontext
+from itertools import count
+from types import SimpleNamespace
+
+from springtable.web.live import LivePage, Rhythm
+
+HOUR_S = 3600
+
+
+class Screen:
+    """Both ends of a page's socket. Every drawing of it differs from the last."""
+
+    def __init__(self, table):
+        self.frames, self.requests, self._changed = (
+            asyncio.Queue(),
+            asyncio.Queue(),
+            asyncio.Event(),
+        )
+        self.runtime = SimpleNamespace(
+            table=table, step=self._changed.set, watching=lambda: nullcontext(self._changed)
+        )
+        self.send_json, self.receive = self.frames.put, self.requests.get
+
+    async def accept(self):
+        pass
+
+    async def drawn_by_a_step(self):
+        self.runtime.step()
+        for _ in range(20):  # turns of the event loop, and no time
+            await asyncio.sleep(0)
+        return [self.frames.get_nowait()["html"] for _ in range(self.frames.qsize())]
+
+
+@asynccontextmanager
+async def opened(table, rhythm):
+    screen = Screen(table)
+    page = LivePage(screen, screen.runtime, rhythm)
+    serving = asyncio.create_task(page.serve(count().__next__, lambda text: None))
+    assert (await screen.frames.get())["html"] == 0
+    yield screen
+    serving.cancel()
+
+
+def test_news_is_drawn_at_once_and_other_changes_are_gathered(venue):
+    async def story():
+        async with opened(venue.table, Rhythm(gathers_s=HOUR_S, yields_s=0)) as screen:
+            assert await screen.drawn_by_a_step() == []
+            venue.table.join("Ada", "Ada")
+            assert await screen.drawn_by_a_step() == [1]
+            venue.begin(people=["Ben", "Cy", "Di"])
+            venue.decision("Ada", "bear")
+            assert await screen.drawn_by_a_step() == [2]
+            assert await screen.drawn_by_a_step() == []
+            party = venue.table.party
+            venue.tap("Ada", "bear", {"do": "claim"})
+            assert venue.table.party is party
+            assert await screen.drawn_by_a_step() == [3]
+            screen.requests.put_nowait({"type": "websocket.receive", "text": "its own request"})
+            assert await screen.drawn_by_a_step() == [4]
+            assert await screen.drawn_by_a_step() == []
+
+    asyncio.run(story())
+
+
+def test_what_was_gathered_is_drawn_though_no_news_comes(venue):
+    async def story():
+        async with opened(venue.table, Rhythm(gathers_s=0.001, yields_s=0.001)) as screen:
+            screen.runtime.step()
+            assert (await screen.frames.get()).get("html") == 1
+
+    asyncio.run(story())
