@@ -1,6 +1,7 @@
 """`play` and `host`."""
 
 import asyncio
+import gc
 import os
 import signal
 import socket
@@ -203,6 +204,7 @@ async def _serve(
         runtime.crashed.add_done_callback(lambda _: setattr(server, "should_exit", True))
         here = origin("127.0.0.1" if bind in WILDCARDS else bind, port)
         link = f"{here}/?key={table.party.kiosk_key}"
+        gc.freeze()  # or a full collection walks all that has been imported, and holds up a move
         # The socket is already listening, so a browser that is quick off the mark just waits.
         print(f"ready {link}", flush=True)
         runtime.companions.append(partial(_vouch, Notifier(), runtime))
