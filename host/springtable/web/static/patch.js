@@ -5,6 +5,7 @@ import { narrate, play } from "./sound.js";
 export const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 function patch(old, fresh) {
+  if (old.isEqualNode(fresh)) return;
   if (stillness.matches && old.dataset.still && old.dataset.still === fresh.dataset.still) return;
   for (const { name } of [...old.attributes]) {
     if (!fresh.hasAttribute(name) && name !== "style" && name !== "open") old.removeAttribute(name);
