@@ -1,4 +1,4 @@
-"""`games` and `selfplay`."""
+"""`games`, `selfplay` and `balance`."""
 
 import asyncio
 import json

@@ -11,7 +11,7 @@ import pytest
 import uvicorn
 from websockets.exceptions import ConnectionClosed
 
-from springtable.web import limits
+from springtable.web import connections, limits
 from tests.support.programs import until
 from tests.support.site import hear
 
@@ -88,7 +88,7 @@ async def connected():
 
     config = uvicorn.Config(app, lifespan="off", timeout_keep_alive=600, log_config=None)
     state = uvicorn.server.ServerState()
-    protocol = partial(limits.counted_protocol(), config, state, {})
+    protocol = partial(connections.counted_protocol(), config, state, {})
     listener = socket.create_server(("127.0.0.1", 0))
     async with await asyncio.get_running_loop().create_server(protocol, sock=listener):
         reader, writer = await asyncio.open_connection(*listener.getsockname())
@@ -105,7 +105,7 @@ def test_a_connection_that_never_asks_is_dropped(monkeypatch, said):
                 await asyncio.wait_for(reader.read(), 20)
             assert not connections
 
-    monkeypatch.setattr(limits, "ASKS_WITHIN_S", 0.2)
+    monkeypatch.setattr(connections, "ASKS_WITHIN_S", 0.2)
     asyncio.run(dawdle())
 
 

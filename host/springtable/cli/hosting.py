@@ -1,0 +1,108 @@
+"""A running host: its table, its pages and its chores, on one event loop."""
+
+import gc
+import os
+import socket
+import sys
+import threading
+import time
+import webbrowser
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from random import SystemRandom
+from typing import NamedTuple
+
+import uvicorn
+
+from propd.systemd import Notifier
+from propd.wire.broker import Broker
+from springtable.cli.integrations import integrations
+from springtable.decks import Dealer
+from springtable.house import House
+from springtable.match import Journal, Tempo
+from springtable.records import start_table
+from springtable.table import Table
+from springtable.table.runtime import Runtime
+from springtable.web.address import WILDCARDS, origin
+from springtable.web.app import Site
+from springtable.web.connections import MAX_HEADERS, counted_protocol
+from springtable.web.requests import MAX_REQUEST
+
+
+class How(NamedTuple):
+    tempo: Tempo
+    cafe: bool
+    browse: bool
+    home_assistant: bool
+
+
+async def serve(
+    journal: Journal,
+    folder: Path,
+    broker: Broker,
+    table_id: str,
+    listener: socket.socket,
+    how: How,
+) -> None:
+    parts = (how.tempo.pace, Dealer(folder), House(folder), _boot_id())
+    table = start_table(journal, lambda: Table(journal, SystemRandom(), time.monotonic(), *parts))
+    table.tempo = how.tempo
+    bind, port = listener.getsockname()[:2]
+    with (
+        closing(Runtime(table, broker, table_id)) as runtime,
+        integrations(runtime, broker, table_id, folder, home_assistant=how.home_assistant),
+    ):
+        await runtime.until(lambda: not table.bridge.is_listening(time.monotonic()))
+        site = Site(runtime, bind, port, cafe=how.cafe)
+        server = _server(site)
+        runtime.crashed.add_done_callback(lambda _: setattr(server, "should_exit", True))
+        here = origin("127.0.0.1" if bind in WILDCARDS else bind, port)
+        link = f"{here}/?key={table.party.kiosk_key}"
+        gc.freeze()  # or a full collection walks all that has been imported, and holds up a move
+        # The socket is already listening, so a browser that is quick off the mark just waits.
+        print(f"ready {link}", flush=True)
+        runtime.companions.append(partial(_vouch, Notifier(), runtime))
+        runtime.step()
+        if how.browse and _has_desktop():
+            threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
+        with site.console.archive.running(runtime.step):
+            await server.serve([listener])
+        if runtime.crashed.done():
+            runtime.crashed.result()
+
+
+def _server(site: Site) -> uvicorn.Server:
+    config = uvicorn.Config(
+        site.app,
+        http=counted_protocol(),
+        h11_max_incomplete_event_size=MAX_HEADERS,
+        server_header=False,
+        log_level="warning",
+        lifespan="off",
+        proxy_headers=False,
+        ws_max_size=MAX_REQUEST,
+        timeout_graceful_shutdown=1,
+    )
+    return uvicorn.Server(config)
+
+
+def _vouch(systemd: Notifier, runtime: Runtime, now: float) -> float:
+    """Called after each of the table's steps, so the watchdog bites if they stop."""
+    systemd.alive(runtime.table.trouble or "Serving the table", now)
+    return systemd.deadline
+
+
+def _boot_id() -> str | None:
+    """It differs after a power cut. Only Linux has one."""
+    if given := os.environ.get("SPRINGTABLE_BOOT_ID"):
+        return given
+    try:
+        return Path("/proc/sys/kernel/random/boot_id").read_text(encoding="ascii").strip()
+    except OSError:
+        return None
+
+
+def _has_desktop() -> bool:
+    """Without one, `webbrowser` would take over the terminal with a text browser."""
+    return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
