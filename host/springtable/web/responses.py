@@ -1,6 +1,7 @@
 """What every page is sent with."""
 
 from typing import Any
+from urllib.parse import quote
 
 from starlette.responses import HTMLResponse, Response
 
@@ -22,6 +23,13 @@ HEADERS = {
 def page(screen: str, body: str, status: int = 200, **context: Any) -> Response:
     html = pages.render("page.html", screen=screen, body=body, **context)
     return HTMLResponse(html, status, HEADERS)
+
+
+def saved_as(name: str) -> dict[str, str]:
+    """The headers of a download. Tools that know no `filename*` still get a plain name."""
+    quoted = quote(name, safe="")
+    field = f'filename="{name}"' if quoted == name else f"filename*=utf-8''{quoted}"
+    return HEADERS | {"Content-Disposition": f"attachment; {field}"}
 
 
 def remember(response: Response, name: str, value: str) -> None:

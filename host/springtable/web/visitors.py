@@ -26,7 +26,7 @@ def acts_as_kiosk(connection: HTTPConnection, table: Table) -> bool:
 def is_kiosk(connection: HTTPConnection, party: Party) -> bool:
     """The table's own screen, or one that has followed the link that the host printed."""
     keys = (connection.query_params.get("key", ""), connection.cookies.get(KIOSK_COOKIE, ""))
-    if any(_same(key, party.kiosk_key) for key in keys):
+    if any(is_secret(key, party.kiosk_key) for key in keys):
         return True
     # The name matters too: a hostile page can point its own name at 127.0.0.1.
     peer = connection.client.host if connection.client else ""
@@ -35,7 +35,7 @@ def is_kiosk(connection: HTTPConnection, party: Party) -> bool:
 
 
 def has_code(code: str, party: Party) -> bool:
-    return _same(code.upper(), party.code)
+    return is_secret(code.upper(), party.code)
 
 
 def phone_id(token: str) -> str:
@@ -59,5 +59,6 @@ def is_loopback(host: str) -> bool:
         return False
 
 
-def _same(given: str, secret: str) -> bool:
+def is_secret(given: str, secret: str) -> bool:
+    """How long it takes says nothing of how near the guess was."""
     return compare_digest(given.encode(errors="replace"), secret.encode())

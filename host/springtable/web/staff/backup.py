@@ -16,8 +16,8 @@ from springtable.records.backup import WEAR, make_backup
 from springtable.records.restore import MAX_BACKUP, Checked, check_backup
 from springtable.records.support import support_bundle
 from springtable.rules.playthrough import Refused
+from springtable.web.responses import saved_as
 from springtable.web.staff.console import Console, Visit
-from springtable.web.staff.records import saved_as
 
 BACKUP = "/staff/backup"
 PREVIEW_LIFE_S = 900.0
@@ -133,7 +133,7 @@ async def _support(visit: Visit) -> Response:
     archive.hear_wear()
     name = f"springtable-support-{visit.table.house.clock():%Y-%m-%d}.zip"
     bundle = support_bundle(visit.table, archive.odometer, visit.now)
-    return visit.download(name, bundle, "application/zip")
+    return Response(bundle, 200, saved_as(name), "application/zip")
 
 
 def _folder(visit: Visit) -> Path:

@@ -1,8 +1,9 @@
 """A code that is shown on one screen, and used once on another."""
 
-import secrets
 from dataclasses import dataclass
 from typing import Generic, TypeVar
+
+from springtable.web.visitors import is_secret
 
 MOST_GUESSES = 5
 
@@ -21,9 +22,7 @@ class OneTimeCode(Generic[Purpose]):
         return now < self.ends_at and self.guesses_left > 0 and not self.is_used
 
     def fits(self, given: str, now: float) -> bool:
-        return self.is_live(now) and secrets.compare_digest(
-            given.encode(errors="replace"), self.text.encode()
-        )
+        return self.is_live(now) and is_secret(given, self.text)
 
     def use(self, given: str, now: float) -> bool:
         if not self.fits(given, now):

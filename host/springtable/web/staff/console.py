@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Any
-from urllib.parse import quote, urlsplit
+from urllib.parse import urlsplit
 
 from starlette.datastructures import FormData, UploadFile
 from starlette.requests import Request
@@ -167,10 +167,6 @@ class Visit:
             return self.go(HOME, note)
         path = self.console.nearest_page(came_from.path)
         return self.go(f"{path}?{came_from.query}" if came_from.query else path, note)
-
-    def download(self, name: str, content: bytes, media_type: str) -> Response:
-        saved_as = {"Content-Disposition": f"attachment; filename*=utf-8''{quote(name, safe='')}"}
-        return Response(content, headers=HEADERS | saved_as, media_type=media_type)
 
     def turn_away(self) -> Response:
         if POLL in self.request.headers:

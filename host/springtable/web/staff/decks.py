@@ -15,6 +15,7 @@ from springtable.decks.intake import Intake
 from springtable.decks.library import STARTER, LibraryDamaged, set_aside
 from springtable.decks.questions import KIND_NAMES, Entry, Skip
 from springtable.rules.playthrough import Refused
+from springtable.web.responses import saved_as
 from springtable.web.staff.console import Console, Visit
 from springtable.web.staff.forms import one_line
 
@@ -187,12 +188,12 @@ async def _set_aside(visit: Visit) -> Response:
 async def _download(visit: Visit) -> Response:
     deck = visit.request.query_params.get("deck", "")
     sheet = await _in_library(visit, lambda lib: files.sheet_bytes(lib.entries([deck]), ".xlsx"))
-    return visit.download(f"{deck}.xlsx", sheet, XLSX)
+    return Response(sheet, 200, saved_as(f"{deck}.xlsx"), XLSX)
 
 
 async def _template(visit: Visit) -> Response:
     sheet = await asyncio.to_thread(files.sheet_bytes, layout.EXAMPLES, ".xlsx")
-    return visit.download("deck.xlsx", sheet, XLSX)
+    return Response(sheet, 200, saved_as("deck.xlsx"), XLSX)
 
 
 async def _in_library(visit: Visit, work: Callable[[Library], Result]) -> Result:

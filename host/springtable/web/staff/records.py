@@ -10,7 +10,7 @@ from springtable.records import history
 from springtable.records.replay import Replay, finished_record
 from springtable.records.wear import SIMULATED, Total
 from springtable.rules.playthrough import Refused
-from springtable.web.responses import HEADERS
+from springtable.web.responses import saved_as
 from springtable.web.staff.console import Console, Visit
 
 RECORDS = "/staff/records"
@@ -25,11 +25,6 @@ def routes(console: Console) -> list[Route]:
         console.get(f"{RECORDS}/wear", _wear),
         console.post(f"{RECORDS}/wear", _zero),
     ]
-
-
-def saved_as(name: str) -> dict[str, str]:
-    """The headers of a download that is sent as it is made. `name` is plain ASCII."""
-    return HEADERS | {"Content-Disposition": f'attachment; filename="{name}"'}
 
 
 async def _charts(visit: Visit) -> Response:
