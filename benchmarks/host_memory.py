@@ -31,8 +31,7 @@ def measure(stage: Stage) -> list[Row]:
             phone, request = rng.choice(until(lambda: _choices(phones), "a question"))
             if request.get("move", {}).get("text") == "":
                 request["move"]["text"] = f"guess {rng.randrange(1000)}"
-            phone.send(request)
-            _await_answer(phone, request)
+            _tap(phone, request)
             sizes.append(_mib(host.pid, "VmRSS"))
             kiosk.catch_up()
         peak = _mib(host.pid, "VmHWM")
@@ -53,9 +52,10 @@ def _choices(phones: Sequence[hosting.Page]) -> list[tuple[hosting.Page, hosting
     return [(p, request) for p in phones for request in p.offers("play") + p.offers("rematch")]
 
 
-def _await_answer(phone: hosting.Page, request: hosting.Request) -> None:
+def _tap(phone: hosting.Page, request: hosting.Request) -> None:
     answers = phone.answers
-    until(lambda: phone.catch_up() or phone.answers > answers, f"an answer to {request}")
+    phone.send(request)
+    until(lambda: phone.answers > answers, f"an answer to {request}")
 
 
 def _mib(pid: int, field: str) -> float:

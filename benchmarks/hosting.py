@@ -13,7 +13,8 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import httpx
-from websockets.sync.client import ClientConnection, connect
+from websockets.sync.client import connect
+from websockets.sync.connection import Connection
 
 from benchmarks.stage import Stage, free_port, running, until
 from springtable.match.journal import FILE_NAME
@@ -52,17 +53,22 @@ def props(stage: Stage, table: Path, table_id: str) -> Iterator[Path]:
 class Page:
     """A kiosk or a phone, without the browser."""
 
-    def __init__(self, socket: ClientConnection) -> None:
+    def __init__(self, socket: Connection) -> None:
         self._socket = socket
         self._html = ""
         self._offers: list[Request] = []
         self.frames = 0
-        self.answers = 0  # frames and refusals
+        self._refusals = 0
 
     @property
     def html(self) -> str:
         self.catch_up()
         return self._html
+
+    @property
+    def answers(self) -> int:
+        self.catch_up()
+        return self.frames + self._refusals
 
     def offers(self, do: str) -> list[Request]:
         """What its buttons would send, of one kind."""
@@ -82,7 +88,7 @@ class Page:
             while True:
                 message = json.loads(self._socket.recv(0))
                 self.frames += "html" in message
-                self.answers += "html" in message or "notice" in message
+                self._refusals += "notice" in message
                 latest = message.get("html", latest)
         if latest:
             sends = re.findall(r'data-send="([^"]+)"', latest)

@@ -49,6 +49,7 @@ WATCH = """() => {
         else setTimeout(resolve, 5000);
     }).finally(() => (tell = null));
 }"""
+BECKONS = "() => document.querySelector('.jack-arrow') !== null"
 
 
 def measure(stage: Stage) -> list[Row]:
@@ -71,6 +72,7 @@ def measure(stage: Stage) -> list[Row]:
         answered: set[tuple[int, str]] = set()
         while len(held) < stage.count(TURNS, 10) or not sprung:
             until(lambda: _play_up_to_a_crank(phones, answered), "Jack to be armed")
+            kiosk.wait_for_function(BECKONS)  # as a player does, before reaching for the handle
             turns, shown_at, has_sprung = _crank(hand, kiosk)
             last_step = _steps(trace, turns * jack.steps_per_turn)[jack.steps_per_turn - 1]
             (sprung if has_sprung else held).append((clock.ours(shown_at) - last_step[0]) * 1000)
@@ -108,9 +110,10 @@ def _play_up_to_a_crank(phones: Sequence[hosting.Page], answered: set[tuple[int,
             if move == "crank" and not phone.offers("touch"):
                 return False
             answered.add(key)
-            if move != "crank":
-                phone.send(request)
-            return move == "crank"
+            if move == "crank":
+                return True
+            phone.send(request)
+            return False
     return False
 
 
@@ -119,7 +122,7 @@ def _crank(hand: Client, kiosk: sync_api.Page) -> tuple[int, float, bool]:
     for turns in range(1, TRIES + 1):
         hand.publish(f"springtable/{TABLE_ID}/sim/cmd", HAND, qos=1)
         if shown := kiosk.evaluate("nextCrank()"):
-            return turns, *shown
+            return turns, shown[0], shown[1]
     raise RuntimeError(f"the kiosk showed none of {TRIES} turns of the crank")
 
 
