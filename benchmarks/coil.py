@@ -41,14 +41,16 @@ def measure(stage: Stage) -> list[Row]:
 def _under_flood(
     stage: Stage, ours: Contestant, host: Granter, count: int, rng: Random
 ) -> list[float]:
+    host.keep_supply_up()
     with started(stage, "flood", [sys.executable, "-m", "benchmarks.flood", stage.port]) as flood:
         flood.says("ready")
         _watch(ours)
         for _ in range(count):
+            host.keep_supply_up()
             _fire(ours, host, rng)
         flood.order("stop", "")
         answered_per_s = float(flood.says("answered").split()[1])
-    if answered_per_s < 0.99 * PER_S:
+    if answered_per_s < 0.98 * PER_S:  # a renewal that is hard on its permit shares its answer
         raise RuntimeError(f"the daemon answered only {answered_per_s:.0f} commands a second")
     return _pulses(ours, count)[1]
 

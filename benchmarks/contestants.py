@@ -10,10 +10,10 @@ from pathlib import Path
 from string import Template
 
 from benchmarks.listener import Listener
-from benchmarks.stage import KEPT, ROOT, Stage, running
+from benchmarks.stage import KEPT, ROOT, Stage, free_port, running
 
 SWITCH, COIL = "GPIO5", "GPIO17"
-TWO_JACKS = ROOT / "benchmarks" / "table.toml"
+JACKS = ROOT / "benchmarks" / "table.toml"
 PEERS = ROOT / "benchmarks" / "peers"
 
 
@@ -48,7 +48,7 @@ def started(stage: Stage, name: str, argv: Sequence[object]) -> Iterator[Contest
 
 @contextmanager
 def propd(
-    stage: Stage, table: Path = TWO_JACKS, *flags: object, table_id: str = "table1"
+    stage: Stage, table: Path = JACKS, *flags: object, table_id: str = "table1"
 ) -> Iterator[Contestant]:
     folder = Path(tempfile.mkdtemp(dir=stage.folder))
     file = folder / "table.toml"
@@ -66,7 +66,7 @@ def mpf(stage: Stage, *, on_pins: bool = True) -> Iterator[Contestant]:
     machine = stage.folder / f"mpf-{code}"
     if not machine.exists():  # written once, so that mpf's cache of it stays good
         (machine / "config").mkdir(parents=True)
-        (machine / "config" / "config.yaml").write_text(_config("mpf", code=code))
+        (machine / "config" / "config.yaml").write_text(_config("mpf", code=code, port=free_port()))
     with started(stage, "mpf", [installed("mpf") / "mpf", "game", machine, "-t", "-b"]) as peer:
         peer.says("ready")
         yield peer

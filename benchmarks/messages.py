@@ -63,7 +63,8 @@ def _commands(stage: Stage, qos: int, blocks: int) -> Row:
             ours += _open_and_cancel([host])
             theirs += _switch_on_and_off(switchboard)
         host.let_supply_down()
-    return Row(f"Command to reply, QoS {qos}", "ms", ours, 0.8, "mqtt-io", theirs)
+    limit = None if qos else 0.8  # at QoS 1, mqtt-io is held up by Nagle's algorithm
+    return Row(f"Command to reply, QoS {qos}", "ms", ours, limit, "mqtt-io", theirs)
 
 
 def _many_tables(stage: Stage, blocks: int) -> Row:

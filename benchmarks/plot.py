@@ -12,10 +12,11 @@ def draw(rows: Sequence[Row], path: Path) -> None:
     rows = [row for row in rows if row.limit is not None]
     figure = Figure(figsize=(9, 1.3 + 0.32 * len(rows)), dpi=110, layout="constrained")
     axes = figure.subplots()
-    for place, label, colour in ((0, "median", "#9db8d2"), (-1, "highest percentile", "#1f4e79")):
-        ranks = [row.ranks[place] for row in rows]
-        shares = [percentile(r.ours, k) / r.allowed(k) for r, k in zip(rows, ranks, strict=True)]
-        heights = [n - 0.19 - 0.38 * place for n in range(len(rows))]
+    medians = {n - 0.19: (row, 50.0) for n, row in enumerate(rows) if 50 in row.ranks}
+    tails = {n + 0.19: (row, max(row.ranks)) for n, row in enumerate(rows) if max(row.ranks) > 50}
+    for picks, label, colour in ((medians, "median", "#9db8d2"), (tails, "tail", "#1f4e79")):
+        heights = list(picks)
+        shares = [percentile(row.ours, rank) / row.allowed(rank) for row, rank in picks.values()]
         bars = axes.barh(heights, shares, 0.38, color=colour, label=label)
         axes.bar_label(bars, fmt="%.2f", padding=2, fontsize=7)
     axes.axvline(1, color="#b3261e", label="target")
