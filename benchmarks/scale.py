@@ -100,7 +100,7 @@ def _pages(stage: Stage, browsers: Mapping[int, httpx.Client]) -> dict[str, Time
     pages: dict[str, Times] = {}
     for address in _addresses():
         times: Times = {games: [] for games in browsers}
-        for games in _in_turn(list(browsers), 1 + stage.count(ROUNDS, 5)):
+        for games in _in_turn(list(browsers), 1 + stage.count(ROUNDS, 20)):
             began = time.perf_counter()
             page = browsers[games].get(address, follow_redirects=True).raise_for_status()
             times[games].append((time.perf_counter() - began) * 1000)
