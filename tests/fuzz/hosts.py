@@ -1,0 +1,41 @@
+"""A host with no broker, and what must hold of it whatever it has been sent."""
+
+from random import Random
+
+from springtable.match import Journal
+from springtable.table import KIOSK, Table
+from springtable.table.foyer import Foyer
+from springtable.table.scene import scene_for
+from springtable.web.front import front_context
+from springtable.web.pages import render_scene
+
+SCREEN = "kiosk"
+
+
+class Host:
+    def __init__(self, pace):
+        self.now = 0.0
+        self.table = Table(Journal(None), Random(0), self.now, pace)
+
+    def step(self, after_s=0):
+        """The real host exits if this raises."""
+        self.now += after_s
+        self.table.step(self.now)
+        assert self.table.deadline > self.now, "the host would spin"
+        return self.table.bridge.take_outbox()
+
+    def draw(self, phone):
+        table, now = self.table, self.now
+        foyer = Foyer(table, Random(0))
+        foyer.touch(now)
+        context = front_context(table, foyer, now)
+        kiosk = render_scene("front.html", scene_for(table, KIOSK, now, SCREEN), None, **context)
+        page = render_scene("phone.html", scene_for(table, phone, now), None)
+        assert "<fuzz>" not in kiosk + page, "text became markup"
+
+    def check_game(self):
+        table = self.table
+        if table.match:
+            play = table.match.play
+            assert not list(play.game.broken(play.state))
+            assert table.journal.record(table.party.match).replay()[0].state == play.state
