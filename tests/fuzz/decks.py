@@ -7,10 +7,7 @@ from springtable.decks import DeckError, Library, files
 from springtable.decks.questions import Entry
 
 AWKWARD = [
-    *(
-        text.encode()
-        for text in "\u00e9 \u0301 \u00df \u2019 \u00a0 \u2028 \u200b \ufeff".split(" ")
-    ),
+    *map(str.encode, "\u00e9\u0301\u00df\u2019\u00a0\u2028\u200b\ufeff"),
     *rb"""" "" ' = - @ | \ \| , ; ^ #Q ``` _x000D_ _x0041_ _x005F_ &amp; spare""".split(),
     *(b"\t", b"\n", b"\r", b"\0", b"\x1b[0m", b"\x1a", b"\xe9", b"\xff\xfe", b" "),
     *(b"None of the above", b"None of these", b"Both A and B", b"True", b"x" * 110),

@@ -10,7 +10,8 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from springtable.decks.library import Library, LibraryBusy
+from springtable.decks.database import LibraryBusy
+from springtable.decks.library import Library
 from springtable.decks.questions import DeckError
 from springtable.rules import Event, Game
 

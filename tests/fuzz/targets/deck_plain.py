@@ -11,7 +11,7 @@ def seeds():
     return [
         b'Our quiz\nQuestion,A,B,C,Answer\n"Red, or not?" ,Ruby,Jade,Jet,A\nHalf of 3?,1,1.5,2,2\n'
         b"Green?,Ruby,Jade,None of the above,Jade\nIce floats.,,,,true\n",
-        b"Question;Options;Correct answer;Level\nCaf\xe9?;a) Oui|b) Non;b;easy\nOdd?;1, 2, 3;1, 3\n",
+        b"Question;Options;Correct;Level\nCaf\xe9?;a) Oui|b) Non;b;easy\nOdd?;1, 2, 3;1, 3\n",
         b"Question|Correct|Wrong answers\nRed?|Ruby|Jade;Jet\nBlue?|Sky|\nTea?|Yes|No\n",
         b"Question\tAnswer 1\tAnswer 2\tTime limit\tCorrect answer(s)\nFruit?\tFig\tLeek\t20\t1\n",
     ]

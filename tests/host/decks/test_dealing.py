@@ -8,8 +8,9 @@ import pytest
 from msgspec import Struct
 
 from springtable.decks import Dealer, Library, files
-from springtable.decks.library import FILE_NAME, HAND_OF_EACH_KIND
+from springtable.decks.library import FILE_NAME
 from springtable.decks.questions import KIND_NAMES, Entry, kind_of
+from springtable.decks.rotation import HAND_OF_EACH_KIND
 from springtable.games.trivia.cards import Answer, Hand, ListCard, starter_deck
 from springtable.match import Journal
 from springtable.rules import Event, Game, Options, Result, Step, Timer
