@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from propd.hal.board_session import RESEND_S, Session
 from propd.hal.port import NEVER, Clock, Lost, Port, Signal
 from propd.hal.stream import Absent, Closed, Heard, Opened, Stream
-from propd.pico.protocol import VERSION, Deframer, frame
+from propd.pico.protocol import VERSION, Deframer, frame, whole
 from propd.table import Board, Line
 
 # Counted, not timed, so that a daemon that was itself held up does not blame the board.
@@ -132,8 +132,8 @@ class BoardPort(Port):
             self._hang_up(f"speaks protocol {version}, not {VERSION}: load its firmware again")
         else:
             self._forget()
-            self._session = Session(rest[0], self._board, self.lines, now)
-            self._session.sync(int(rest[1]), t)
+            self._session = Session(str(whole(rest[0])), self._board, self.lines, now)
+            self._session.sync(whole(rest[1]), t)
 
     def _say(self, data: bytes) -> None:
         if data:

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Sequence
 
 from propd.hal.port import NEVER, Found, Level, Signal
-from propd.pico.protocol import FRESH_MS, FULL, RESEND_MS, frame
+from propd.pico.protocol import FRESH_MS, FULL, RESEND_MS, frame, whole
 from propd.table import Board, Coil, HoldCoil, Line, Output, Switch
 
 RESEND_S = RESEND_MS / 1000
@@ -75,7 +75,7 @@ class Session:
         return self._new_orders(now)
 
     def hear(self, words: Sequence[str], t: float) -> list[Signal]:
-        board_ms, done, first = map(int, words[:3])
+        board_ms, done, first = map(whole, words[:3])
         self.sync(board_ms, t)
         if self._done < done <= self._sent:
             self._asked_at = t  # repeats would only bury a board that is working through them
@@ -88,8 +88,8 @@ class Session:
         for number, word in enumerate(words[3:], first):
             self._owes_ack = True
             if number == self._seen:
-                index, level, age_ms = map(int, word.split(":"))
-                self._take_edge(self._inputs[index], bool(level), board_ms - age_ms, t)
+                index, level, age_ms = map(whole, word.split(":"))
+                self._take_edge(self._inputs[index], (False, True)[level], board_ms - age_ms, t)
                 self._seen += 1
         if not self.is_up:
             if self._orders or len(self._first_levels) < len(self._inputs):
@@ -127,6 +127,8 @@ class Session:
         if name not in self._first_levels:
             self._first_levels[name] = high
             return
+        if len(self._first_levels) < len(self._inputs):
+            raise ValueError("an edge came before every first level")  # they would pile up unheard
         # A tick is rounded down, so its end is the first time by which the edge had surely come.
         t = min((board_ms + 1) / 1000 + self._offset_s, heard_at)
         t = self._edge_at[name] = max(t, self._edge_at.get(name, t))

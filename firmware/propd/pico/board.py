@@ -1,7 +1,7 @@
 """The firmware's core: bytes and ticks in, bytes out. docs/boards.md gives the protocol."""
 
 from propd.pico.inputs import Inputs
-from propd.pico.layout import kept_pins
+from propd.pico.layout import line_pins
 from propd.pico.outputs import Limits, Outputs
 from propd.pico.protocol import (
     RESEND_MS,
@@ -11,6 +11,7 @@ from propd.pico.protocol import (
     Deframer,
     Trip,
     frame,
+    whole,
 )
 
 TYPE_CHECKING = False
@@ -35,7 +36,7 @@ class Board:
         self._session = salt
         self._why_down: str | None = "restarted"
         self._is_running = False
-        self._kept = kept_pins(0, 0)
+        self._free = line_pins(0, 0)
         self._done = 0  # commands carried out in this session
         self._seen = 0  # edges that the daemon has acknowledged
         self._told = 0  # edges sent at least once
@@ -110,14 +111,14 @@ class Board:
             self.wants_service = True
         elif verb not in ("ping", "do"):
             return
-        elif int(words[1]) != self._session:
+        elif whole(words[1]) != self._session:
             self._said += frame("down", words[1], "restarted")
         elif self._why_down:
             self._said += frame("down", self._session, self._why_down)
         elif verb == "ping":
-            self._pinged(int(words[2]), int(words[3]))
+            self._pinged(whole(words[2]), whole(words[3]))
         else:
-            self._ordered(int(words[2]), words[3], words[4:])
+            self._ordered(whole(words[2]), words[3], words[4:])
 
     def _greet(self) -> None:
         if self._why_down or self._done:
@@ -125,7 +126,7 @@ class Board:
             self._session += 1
             self._why_down = None
             self._inputs = Inputs(self._machine, 0)
-            self._kept = kept_pins(0, 0)
+            self._free = line_pins(0, 0)
             self._done = self._seen = self._told = 0
         self._heard_at = self.now
         self._said += frame("iam", VERSION, self._name, self._session, self.now)
@@ -152,25 +153,33 @@ class Board:
 
     def _obey(self, verb: str, args: list[str]) -> bool:
         if self._is_running and verb == "on":
-            index, power, ms, by = [int(arg) for arg in args]
+            index, power, ms, by = [whole(arg) for arg in args]
             return self._outputs.drive(index, power, ms, by, self.now)
         if self._is_running and verb == "off":
-            self._outputs.off(int(args[0]), self.now)
-        elif self._is_running or (args and args[0] in self._kept):
+            self._outputs.off(whole(args[0]), self.now)
+        elif self._is_running:
             raise ValueError(verb)
-        elif verb == "chains":
-            self._kept = kept_pins(int(args[0]), int(args[1]))
-            self._outputs.begin(int(args[0]))
-            self._inputs = Inputs(self._machine, int(args[1]))
+        elif verb == "chains" and not self._done:  # later, a line might have one of their pins
+            outputs, inputs = [whole(arg) for arg in args]
+            self._free = line_pins(outputs, inputs)
+            self._outputs.begin(outputs)
+            self._inputs = Inputs(self._machine, inputs)
         elif verb == "output":
-            self._outputs.add(args[0], int(args[1]), Limits(*[int(arg) for arg in args[2:]]))
+            limits = Limits(*[whole(arg) for arg in args[2:]])
+            self._outputs.add(self._claim(args[0]), whole(args[1]), limits)
         elif verb == "input":
-            self._inputs.add(args[0], int(args[1]))
+            self._inputs.add(self._claim(args[0]), whole(args[1]))
         elif verb == "run":
             self._is_running = True
         else:
             raise ValueError(verb)
         return True
+
+    def _claim(self, pin: str) -> str:
+        if pin not in self._free:
+            raise ValueError(pin)
+        self._free.remove(pin)
+        return pin
 
     def _report(self) -> None:
         edges = self._inputs.edges

@@ -1,7 +1,6 @@
 """Scans and debounces a board's switches."""
 
 from propd.pico.chains import InputChain
-from propd.pico.layout import PATTERN_BITS
 from propd.pico.protocol import Trip
 
 TYPE_CHECKING = False
@@ -43,7 +42,7 @@ class Inputs:
             mask = 1 << (self._chain_length + len(self._direct))
             # Never a pull-down: an RP2350's can latch (erratum E9).
             self._direct.append((pin(int(name[2:]), pin.IN, pin.PULL_UP).value, mask))
-        elif name[0] == "D" and int(name[1:]) < self._chain_length - PATTERN_BITS:
+        elif name[0] == "D":
             mask = 1 << int(name[1:])
         else:
             raise ValueError(name)

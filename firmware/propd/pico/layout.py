@@ -1,5 +1,8 @@
 """The Pico pins that a board keeps for itself, by GP number."""
 
+PINS = [number for number in range(29) if not 23 <= number <= 25]  # those that a Pico brings out
+LONGEST_CHAIN = 64
+
 # The 74HC165 chain. D0 is input H of the register nearest the Pico.
 IN_DATA = 16
 IN_CLOCK = 17
@@ -34,3 +37,15 @@ def kept_pins(chain_outputs: int, chain_inputs: int) -> dict[str, str]:
     for number in OUTPUT_CHAIN if chain_outputs else ():
         kept[number] = "runs the board's output chain"
     return {f"GP{number}": use for number, use in kept.items()}
+
+
+def line_pins(chain_outputs: int, chain_inputs: int) -> set[str]:
+    """The pins that a line may have, each in its one spelling."""
+    for length in (chain_outputs, chain_inputs):
+        if length % 8 or length > LONGEST_CHAIN:
+            raise ValueError(length)
+    names = [f"GP{number}" for number in PINS]
+    names += [f"Q{bit}" for bit in range(chain_outputs)]
+    names += [f"D{bit}" for bit in range(chain_inputs - PATTERN_BITS)]
+    kept = kept_pins(chain_outputs, chain_inputs)
+    return {name for name in names if name not in kept}

@@ -73,7 +73,7 @@ class Outputs:
             output.pin = self._machine.Pin(int(name[2:]), self._machine.Pin.OUT, value=0)
             if dims:
                 output.pwm = self._machine.PWM(output.pin, freq=PWM_HZ, duty_u16=0)
-        elif name[0] == "Q" and self._chain and int(name[1:]) < self._chain.length:
+        elif name[0] == "Q":
             output.mask = 1 << int(name[1:])
         else:
             raise ValueError(name)

@@ -8,6 +8,7 @@ from binascii import crc32
 VERSION = 1
 FULL = 1000  # power and duty go in thousandths
 LONGEST_FRAME = 256
+MOST_DIGITS = 15
 
 RESEND_MS = 20
 # An output comes on within this long of the daemon's asking, or never.
@@ -27,6 +28,13 @@ def frame(*words: object) -> bytes:
     return b"$" + body + _seal(body) + b"\n"
 
 
+def whole(word: str) -> int:
+    """Stricter than `int`, whose -1 would mean the last of a list."""
+    if not word.isdigit() or len(word) > MOST_DIGITS:
+        raise ValueError(word)
+    return int(word)
+
+
 def _seal(body: bytes) -> bytes:
     return f"*{crc32(body):08x}".encode()
 
@@ -44,6 +52,7 @@ class Deframer:
         for line in lines:
             start = line.rfind(b"$")
             body = line[start + 1 : -9]
-            if start >= 0 and body and line[-9:] == _seal(body) and max(body) < 128:
+            is_framed = start >= 0 and len(line) - start < LONGEST_FRAME
+            if is_framed and body and line[-9:] == _seal(body) and max(body) < 128:
                 frames.append(body.decode().split(" "))
         return frames

@@ -119,7 +119,16 @@ def test_edges_that_nobody_acknowledges_end_the_session_rather_than_fill_the_hea
 
 @pytest.mark.parametrize(
     "order",
-    ["on 9 1000 30 999", "on 0 1001 30 999", "on 0 500 30 999", "on x", "off", "run", "dance"],
+    [
+        "on 9 1000 30 999",
+        "on 0 1001 30 999",
+        "on 0 500 30 999",
+        "on x",
+        "off",
+        "off -1",
+        "run",
+        "dance",
+    ],
 )
 def test_a_command_that_makes_no_sense_turns_everything_off(order):
     talk = Talk("output Q0 0 60 0 0 500 100", "output GP3 1 0 1000 5000 0 1000")
@@ -138,6 +147,10 @@ def test_a_command_that_makes_no_sense_turns_everything_off(order):
         "output Q24 0 60 0 0 500 100",
         "output Q0 1 60 300 5000 500 500",
         "output GP22 0 60 0 0 500 100",
+        "output GP022 1 0 1000 5000 0 1000",
+        "output GP1 0 -5 0 0 0 1000",
+        "chains 8 8",
+        "input GP23 3",
         "input GP19 3",
         "input D20 3",
         f"on 0 1000 30 {FAR_OFF}",
@@ -145,3 +158,23 @@ def test_a_command_that_makes_no_sense_turns_everything_off(order):
 )
 def test_a_handshake_that_makes_no_sense_is_refused(order):
     assert Talk(order).trips()[0] == "garbled"
+
+
+def test_no_pin_has_two_lines():
+    assert Talk("output GP1 0 60 0 0 500 100", "input GP1 3").trips()[0] == "garbled"
+
+
+@pytest.mark.parametrize("lengths", ["0 2", "72 0", "999999999 0", "-8 0"])
+def test_a_chain_is_up_to_eight_whole_registers(lengths):
+    talk = Talk()
+    talk.say("hello")
+    talk.say("do", 8, 1, "chains", lengths)
+    assert talk.trips() == ["garbled"]
+
+
+@pytest.mark.parametrize("size", [1, 1000])
+def test_the_longest_frame_is_the_same_however_it_is_cut_up(size):
+    longest = "x" * (LONGEST_FRAME - len(frame("")))
+    data, deframer = frame(longest + "x") + frame(longest), Deframer()
+    chunks = (data[at : at + size] for at in range(0, len(data), size))
+    assert [words for chunk in chunks for words in deframer.feed(chunk)] == [[longest]]

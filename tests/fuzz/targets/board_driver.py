@@ -27,7 +27,7 @@ def seeds():
     return [
         HANDSHAKE + b"wait 20\nat 7 521 5 2 0:0:3 1:1:3\nat 7 540 5 2 0:0:22 1:1:22\nwait 400\n",
         HANDSHAKE + b"fire\nat 7 502 6 2\nwait 50\nhalt\ndown 7 limit\niam 1 b1 8 600\nunplug\n",
-        b"iam 1 b1 7 500\nat 7 501 4 0 0:1:0 0:0:0\nat 7 502 5 2 1:0:0\nat 7 x\n",
+        b"iam 1 b1 7 500\nat 7 501 3 0 0:1:0\nat 7 502 5 1 1:0:0 0:0:0\nat 7 x\n",
         b"iam 2 b1 7 500\niam 1 b2 7 500\nraw MicroPython v1.29\\n>>> \nraw $iam 1 b1 7 5*0\\n\n",
     ]
 

@@ -50,7 +50,7 @@ class Pin:
         assert number in PICO_PINS - {SERVICE}, f"GP{number} is not the firmware's to use"
         self.number = number
         self.value = partial(machine.put if mode == self.OUT else machine.get, number)
-        machine.put(number, value)
+        machine.put(number, value if mode == self.OUT else number == 26)  # that one is pulled up
 
 
 class Pwm:
@@ -66,6 +66,7 @@ class Machine:
         self.Pin, self.PWM = partial(Pin, self), Pwm
         vars(self.Pin).update(IN=Pin.IN, OUT=Pin.OUT, PULL_UP=Pin.PULL_UP)
         self.levels = {26: 1}
+        self.has_chain = True  # unless the daemon says that its pins are free
         self.switch = self._shifted = self._latched = self._scanned = 0
 
     def put(self, number, level):
@@ -82,7 +83,7 @@ class Machine:
 
     @property
     def loads_on(self):
-        bits = 0 if self.levels[26] else self._latched
+        bits = self._latched if self.has_chain and not self.levels[26] else 0
         direct = {f"GP{n}" for n, level in self.levels.items() if level and n < 16}
         return direct | {f"Q{bit}" for bit in range(8) if bits >> bit & 1}
 
@@ -116,6 +117,7 @@ class Bench:
     def _check_loads(self, heard):
         orders = [words[3:] for words in heard if words[0] == b"do"]
         self._may_hold |= any(o[:1] == [b"output"] and o[4:5] != [b"0"] for o in orders)
+        self.machine.has_chain &= [b"output", b"GP26"] not in (order[:2] for order in orders)
         on = self.machine.loads_on
         for load in on - self._on_since.keys():
             assert [b"on"] in (order[:1] for order in orders), f"{load} came on unasked"
@@ -152,6 +154,7 @@ def check(data):
 
     # Whatever it has heard, a sound daemon can use it again.
     bench.send(sealed(b"hello"), 10**8)
+    bench.machine.has_chain = True
     orders = [b"chains 8 0", b"output Q1 0 60 0 0 50 1000", b"run", b"on 0 1000 30 %d" % FAR_OFF]
     for n, order in enumerate(orders, 1):
         bench.send(sealed(b"do %s %d %s" % (bench.session, n, order)))
