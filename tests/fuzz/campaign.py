@@ -19,7 +19,7 @@ from tests.fuzz.mutator import Mutator
 
 BUILD = Path(__file__).parents[2] / "build" / "fuzz"
 SLOWEST_CPU_S = 4
-LONGEST_INPUT = 8192
+FLAGS = ["-max_len=8192", "-len_control=0", "-report_slow_units=1200"]
 
 
 class TooSlow(BaseException):
@@ -84,7 +84,7 @@ def main(name, seconds):
             target.check(data)  # some modules are imported only when they are needed
     for n, data in enumerate(inputs):
         (seeds / str(n)).write_bytes(data)
-    flags = [f"-max_len={LONGEST_INPUT}", f"-artifact_prefix={BUILD / name}/", "-len_control=0"]
+    flags = [*FLAGS, f"-artifact_prefix={BUILD / name}/"]
     atheris.Setup(
         [name, *flags, str(corpus), str(seeds)],
         Campaign(name, target.check, float(seconds)).run,

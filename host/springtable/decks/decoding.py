@@ -24,10 +24,10 @@ def decode(name: str, data: bytes, encoding: str | None) -> str:
         encoding = "utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be"
     try:
         text = data.decode(encoding or "utf-8", "replace" if encoding else "strict")
-    except LookupError:
-        raise DeckError(f"There is no encoding {encoding!r}. Try cp1250 or mac-roman.") from None
     except UnicodeError:
         text = "".join(map(_decode_line, data.removeprefix(codecs.BOM_UTF8).splitlines(True)))
+    except (LookupError, ValueError):
+        raise DeckError(f"There is no encoding {encoding!r}. Try cp1250 or mac-roman.") from None
     if text.rstrip("\0").count("\0") > 1 + len(text) // 1000:  # a stray one is tidied away
         raise DeckError(f"{name} is neither text nor an xlsx workbook.")
     text = text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a\0")

@@ -8,9 +8,11 @@ from fractions import Fraction
 
 from springtable.decks.questions import tidy
 
+LONGEST_FORMAT = 255  # as in Excel. The patterns below would be slow on a much longer one
+
 
 def as_shown(value: float | date | time | timedelta, number_format: str) -> str:
-    pattern = re.sub(r"\[\$([^\]-]*)[^\]]*\]", r'"\1"', number_format)
+    pattern = re.sub(r"\[\$([^\]-]*)[^\]]*\]", r'"\1"', number_format[:LONGEST_FORMAT])
     pattern = re.sub(r"\[[^\]]*\]|[_*].", "", pattern).split(";")[0]
     if isinstance(value, date | time | timedelta):
         return _moment(value, pattern.lower())

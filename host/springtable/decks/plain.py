@@ -11,6 +11,8 @@ from springtable.decks.questions import Entry, from_options, loose, matching
 Readings = dict[str, frozenset[int]]
 """The options that a key may mean, by the way of reading it."""
 
+MOST_OPTIONS = 100  # in one cell. Each part of a key is compared with every one
+
 TEXT, LETTER, POSITION = "the answer itself", "a letter", "a position"
 
 _BETWEEN_KEYS = re.compile(r"\s*(?:[,;/&|+]|\band\b)\s*|\s+")
@@ -64,7 +66,10 @@ class PlainSheet:
     def _options(self, row: Row) -> list[str]:
         if "option" in self._columns.of:
             return self._columns.texts(row, "option")
-        return [item for cell in self._columns.cells(row, "options") for item in _items(cell)]
+        options = [item for cell in self._columns.cells(row, "options") for item in _items(cell)]
+        if len(options) > MOST_OPTIONS:
+            raise ValueError(f"it has more than {MOST_OPTIONS} options")
+        return options
 
     def _meant(self, key: str, options: Sequence[str]) -> frozenset[int]:
         readings = _readings(key, options)

@@ -145,9 +145,10 @@ def from_options(
     where: str, text: str, options: Sequence[str], right: Iterable[int], level: str = ""
 ) -> Entry:
     answers = [options[place] for place in sorted(right)]
+    chosen = {*answers}
     if len({*options} - {""}) < 2:
         raise ValueError("it has fewer than two different options")
-    return loose(where, text, answers, [o for o in options if o not in answers], level)
+    return loose(where, text, answers, [o for o in options if o not in chosen], level)
 
 
 def matching(answer: str, options: Sequence[str]) -> frozenset[int]:

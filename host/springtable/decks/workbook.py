@@ -1,6 +1,7 @@
 """xlsx as rows of text, in and out."""
 
 import io
+import re
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -11,12 +12,22 @@ from springtable.decks.questions import DeckError, Progress, tracked
 
 HELP_SHEET = "How to write cards"
 
+# A cell says where it is, so a few bytes can stand for any amount of empty sheet before it.
+MOST_ROWS = 2**20  # as in Excel
+MOST_CELLS = 10_000_000
+
+# A spreadsheet reads _x0041_ as "A", and writes a carriage return and that underscore likewise.
+_LOOKS_ESCAPED = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
+_ESCAPED = re.compile("_x000D_|(_)x005F_")
+
 
 def xlsx_sheets(name: str, data: bytes, progress: Progress) -> dict[str, list[Row]]:
     """The visible sheets, by their place in messages."""
     try:
         with warnings.catch_warnings(action="ignore"):  # about features that openpyxl leaves out
             return dict(_sheets(name, data, progress))
+    except DeckError:
+        raise
     except Exception as error:  # openpyxl lets through whatever its parsers raise
         raise DeckError(
             f"{name} is damaged, or is not an xlsx workbook ({error}). "
@@ -32,13 +43,20 @@ def _sheets(name: str, data: bytes, progress: Progress) -> Iterator[tuple[str, l
         s for s in book.worksheets if s.sheet_state == "visible" and s.title != HELP_SHEET
     ]
     results: Any = None
+    size = 0
     for sheet in sheets:
         place = f"{name}, sheet {sheet.title}" if len(sheets) > 1 else name
         claimed = sheet.max_row or 0
         sheet.reset_dimensions()  # some programs record a wrong size
         rows, formulas = {}, set()
         for number, cells in enumerate(tracked(sheet.rows, claimed, progress), start=1):
-            if any(cell.value is not None for cell in cells):
+            size += len(cells) or 1
+            if number > MOST_ROWS or size > MOST_CELLS:
+                raise DeckError(
+                    f"{place} is too large by row {number}, counting its empty cells. "
+                    "Copy the questions into a new workbook, or save it as CSV."
+                )
+            if cells and any(cell.value is not None for cell in cells):
                 rows[number] = list(map(_shown, cells))
                 formulas |= {(number, n) for n, c in enumerate(cells) if c.data_type == "f"}
         if formulas:
@@ -62,7 +80,7 @@ def _shown(cell: Any) -> str:
     if cell.data_type == "e":
         return Unreadable(f"{cell.coordinate} holds the error {value}")
     if isinstance(value, str | bool):
-        return cell_text(str(value).replace("_x000D_", ""))
+        return cell_text(_ESCAPED.sub(r"\1", str(value)))
     return as_shown(value, cell.number_format or "General")
 
 
@@ -81,6 +99,7 @@ def xlsx_bytes(rows: Sequence[Sequence[str]], widths: Sequence[int], help: Itera
         dimension.width, dimension.number_format = width, "@"
 
     def cell(text: str, is_heading: bool) -> Any:
+        text = _LOOKS_ESCAPED.sub("_x005F_", text)
         made = WriteOnlyCell(sheet, guard(text) if text.startswith("'") else text)
         made.data_type, made.number_format = "s", "@"
         if is_heading:

@@ -2,7 +2,9 @@
 
 import io
 import zipfile
+from unittest.mock import patch
 
+from springtable.decks import workbook
 from tests.fuzz.decks import AWKWARD, check_deck
 
 COVERS = ["springtable.decks"]
@@ -67,4 +69,5 @@ def seeds():
 
 
 def check(data):
-    check_deck(data if data.startswith(b"PK") else zipped(data))
+    with patch.object(workbook, "MOST_ROWS", 1000):  # a million would take most of a campaign
+        check_deck(data if data.startswith(b"PK") else zipped(data))

@@ -9,7 +9,9 @@ import pytest
 from openpyxl import Workbook
 
 from springtable.decks import DeckError, files
+from springtable.decks import workbook as xlsx
 from springtable.decks.questions import Entry, Skip
+from springtable.games.trivia.cards import Answer
 
 HEADINGS = "Question,A,B,C,Answer"
 CLEAN = f'{HEADINGS}\n"Milk, in a café?",Lait,Thé,Eau,A\nHalf of 3?,1,1.5,2,B\n'
@@ -198,3 +200,30 @@ def test_a_riddle_of_700_characters_is_kept_and_a_longer_one_is_skipped():
     kept, skipped = read("".join(f"#Q {'x' * n}\n^ Yes\nA Yes\nB No\n\n" for n in (700, 701)))
     assert kept == ("x" * 700, ["Yes"], ["No"])
     assert skipped == Skip("quiz, line 6", "the question is longer than 700 characters")
+
+
+def test_text_that_looks_like_a_workbooks_escape_is_exported_as_it_is():
+    text = "Is _x000D_ _x005F_x0041_?"
+    data = files.sheet_bytes([Entry("open", text, (Answer("No"),))], ".xlsx")
+    assert read(data) == [(text, ["No"], [])]
+
+
+@pytest.mark.parametrize(("far_off", "row"), [("A101", 101), ("ALL3", 3)])
+def test_empty_cells_count_towards_a_workbooks_size(far_off, row, monkeypatch):
+    monkeypatch.setattr(xlsx, "MOST_ROWS", 100)
+    monkeypatch.setattr(xlsx, "MOST_CELLS", 1000)
+    with pytest.raises(DeckError, match=f"^quiz is too large by row {row},"):
+        read(workbook([["Question", "Answer"], ["Red?", "Ruby"]], **{far_off: "0.0"}))
+
+
+def test_a_cell_of_endless_options_is_skipped():
+    many = "|".join(map(str, range(101)))
+    assert read(f"Question,Options,Answer\nWhich?,{many},{many}") == [
+        Skip("quiz, line 2", "it has more than 100 options")
+    ]
+
+
+@pytest.mark.parametrize("encoding", ["klingon", "hex", "a\0"])
+def test_an_encoding_that_is_none_is_named(encoding):
+    with pytest.raises(DeckError, match="There is no encoding"):
+        read(CLEAN, encoding)
