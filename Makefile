@@ -27,6 +27,7 @@ test-qemu: $(VENV)/.test
 	$(BIN)/pytest -q -m qemu $(ARGS)
 
 soak: $(VENV)/.test
+	$(PIP) -e '.[fuzz]'
 	$(BIN)/pytest -q -m soak --timeout 0 $(ARGS)
 	SPRINGTABLE_DEPTH=10 $(BIN)/pytest -q --timeout 0 tests/host/games/test_conformance.py
 
