@@ -52,7 +52,7 @@ def read_dig(report: PropReport) -> Dug | None:
 
 def _count(fields: Mapping[str, Any]) -> int | None:
     count = fields.get("chute")
-    return min(max(count, 0), MOST_IN_A_GRAB) if isinstance(count, int) else None
+    return min(max(count, 0), MOST_IN_A_GRAB) if type(count) is int else None  # nor a bool
 
 
 def read_tag(report: PropReport) -> Read | None:
