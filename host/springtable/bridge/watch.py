@@ -14,6 +14,7 @@ from propd.wire import STATUS_EVERY_S, PropState, Reply, Status
 SILENCE_S = 3 * STATUS_EVERY_S
 TABLE = "table"  # what a stop belongs to, in place of a prop
 RECENT_EVENTS = 512
+MOST_NAMES = 256  # of props, and of one prop's events: anyone can publish under new ones
 
 
 class PropSight(Struct, frozen=True):
@@ -52,13 +53,14 @@ class Watch:
                 case ["status"] if not retained:  # a retained one may be years old
                     self._hear_status(msgspec.json.decode(payload, type=Status), now)
                 case [prop, "state"]:
-                    self._states[prop] = msgspec.json.decode(payload, type=PropState)
+                    _keep(self._states, prop, msgspec.json.decode(payload, type=PropState))
                 case [prop, "event"] if prop in self._states:
                     event = msgspec.json.decode(payload, type=dict[str, Any])
-                    self._events.setdefault(prop, {})[str(event["event"])] = event
+                    _keep(self._events, prop, self._events.get(prop, {}))
+                    _keep(self._events[prop], str(event["event"]), event)
                     self._note(prop, event)
                 case ["sim", "view", prop]:
-                    self._views[prop] = msgspec.json.decode(payload, type=dict[str, Any])
+                    _keep(self._views, prop, msgspec.json.decode(payload, type=dict[str, Any]))
 
     def hear_reply(self, target: str, reply: Reply) -> None:
         if reply.status == "accepted":
@@ -140,3 +142,10 @@ class Watch:
         """A retained state can outlive its prop, so the status's list counts if it has one."""
         named = (self._status.props or self._states) if self._status else ()
         return [name for name in named if name in self._states]
+
+
+def _keep(latest: dict[str, Any], name: str, value: object) -> None:
+    """A real prop that a flood pushes out is back when the daemon next tells its state."""
+    latest[name] = value
+    if len(latest) > MOST_NAMES:
+        del latest[next(iter(latest))]
