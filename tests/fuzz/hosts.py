@@ -5,6 +5,7 @@ from random import Random
 from springtable.match import Journal
 from springtable.table import KIOSK, Table
 from springtable.table.foyer import Foyer
+from springtable.table.integrations import Herald
 from springtable.table.scene import scene_for
 from springtable.web.front import front_context
 from springtable.web.pages import render_scene
@@ -16,11 +17,13 @@ class Host:
     def __init__(self, pace):
         self.now = 0.0
         self.table = Table(Journal(None), Random(0), self.now, pace)
+        self._herald = Herald(self.table, lambda message: None)
 
     def step(self, after_s=0):
         """The real host exits if this raises."""
         self.now += after_s
         self.table.step(self.now)
+        self._herald.step(self.now)
         assert self.table.deadline > self.now, "the host would spin"
         return self.table.bridge.take_outbox()
 

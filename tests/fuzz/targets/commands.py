@@ -28,8 +28,8 @@ def seeds():
         b'jack\nstop\ntable {"id":"r","stamp":"@","do":"reset"}\n'
         b'table {"id":"w","stamp":"@","do":"watch","ttl_s":1}\nstatus {"online":true,"boot":"x"}\n'
         b'jack {"id":"c","stamp":"@","do":"cancel","permit":"a"}\n',
-        b'bows\nbow1 {"id":"b","stamp":"@","do":"shoot","ttl_s":2}\n'
-        b'bow2 {"id":"e","stamp":"old","do":"shoot"}\n',
+        b'bows\nbow2 {"id":"e","stamp":"old","do":"shoot"}\n'
+        b'bow1 {"id":"b","stamp":"@","do":"shoot","ttl_s":2}\nwait 1000\n',
         b'claw\nclaw {"id":"d","stamp":"@","do":"dig"}\nwait 300\n',
         b'mines\nmines {"id":"p","stamp":"@","do":"probe","section":1,"hex":2,"live":true}\n'
         b'wait 600\nhand {"prop":"mines","do":"press","section":1,"hex":2}\nwait 100\n',

@@ -14,7 +14,12 @@ from propd.wire import Message
 from tests.fuzz.hosts import Host
 from tests.fuzz.scripts import number, one_of, steps, table_file
 
-COVERS = ["springtable.bridge", "springtable.table", "springtable.games"]
+COVERS = [
+    "springtable.bridge",
+    "springtable.table.stagehand",
+    "springtable.table.integrations",
+    "springtable.games.jungle.cabinet",
+]
 WORDS = b"accepted refused lapsed cancelled failed unknown fault figurine uid reader".split()
 
 TABLES = {"teddy": "jack", "jungle": "claw", "frienemies": "mines", "vampires": "bows"}

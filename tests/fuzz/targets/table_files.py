@@ -23,6 +23,7 @@ def seeds():
         *(shipped_table(name).read_text() for name in ("bench", "claw-credit", "mines", "bows")),
         table_text("claw", ("# reader =", "reader =")),
         table_text("jack", *jack_on_a_board("chain")),
+        table_text("bench", ('"GPIO17"', '"GPIO4"')),
         TAGS,
     ]
     return [re.sub(r"#.*\n*", "\n", text).encode() for text in texts]
