@@ -46,6 +46,8 @@ def _decode(data: bytes) -> str:
 def parse_toml(text: str, source: str) -> dict[str, Any]:
     try:
         # Without a last newline, a fault on the last line would not be given its number.
-        return tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n") + "\n")
+        raw = tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n") + "\n")
+        repr(raw)  # faults quote values, and this raises on one too long or too deep to quote
+        return raw
     except (ValueError, RecursionError) as error:
         raise TableFileError(source, [Fault("", f"is not valid TOML: {error}")]) from None
