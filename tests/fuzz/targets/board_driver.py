@@ -60,7 +60,7 @@ class Bench:
                 case Level(line, high, t):
                     assert self.is_up and self._edge_at.get(line, t) <= t <= self.now
                     self._edge_at[line] = t
-                    word = rb" %d:%d:\d+\b" % ([x.name for x in INPUTS].index(line), high)
+                    word = rb" 0*%d:0*%d:\d+\b" % ([x.name for x in INPUTS].index(line), high)
                     assert any(re.search(word, body) for body in sound_bodies(self._heard))
         assert self.port.deadline > self.now, "the loop would spin"
         assert held_bytes(self.port._deframer) <= LONGEST_FRAME
