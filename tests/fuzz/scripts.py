@@ -5,7 +5,7 @@ import zlib
 from functools import cache
 
 from propd.hal.stream import Closed, Heard, Opened, Stream
-from propd.table import load_table, shipped_table
+from propd.table import parse_table, shipped_table
 
 MOST_STEPS = 60
 
@@ -28,7 +28,9 @@ def one_of(names, word):
 
 @cache
 def table_file(name):
-    return load_table(shipped_table(name))
+    """A shipped table, with its tag reader fitted."""
+    path = shipped_table(name)
+    return parse_table(path.read_text().replace("# reader =", "reader ="), str(path))
 
 
 def sealed(body):

@@ -30,7 +30,8 @@ def seeds():
         b'jack {"id":"c","stamp":"@","do":"cancel","permit":"a"}\n',
         b'bows\nbow2 {"id":"e","stamp":"old","do":"shoot"}\n'
         b'bow1 {"id":"b","stamp":"@","do":"shoot","ttl_s":2}\nwait 1000\n',
-        b'claw\nclaw {"id":"d","stamp":"@","do":"dig"}\nwait 300\n',
+        b'claw\nclaw {"id":"t","stamp":"@","do":"read","ttl_s":0.1}\nwait 200\n'
+        b'claw {"id":"d","stamp":"@","do":"dig"}\nwait 300\n',
         b'mines\nmines {"id":"p","stamp":"@","do":"probe","section":1,"hex":2,"live":true}\n'
         b'wait 600\nhand {"prop":"mines","do":"press","section":1,"hex":2}\nwait 100\n',
     ]

@@ -31,7 +31,7 @@ do {"prop":"claw","do":"refill","ids":["DEADBEEF"]}
 do {"prop":"claw","do":"present","ids":["DEADBEEF"],"leave":true}
 do {"prop":"claw","do":"reader","garble":0.5}
 do {"prop":"claw","do":"withdraw"}""",
-    "mines": """do {"prop":"mines","do":"press","section":1,"hex":2,"ms":80}
+    "table": """do {"prop":"mines","do":"press","section":1,"hex":2,"ms":80}
 do {"prop":"mines","do":"hold","section":1,"hex":3}
 do {"prop":"mines","do":"lift","section":1,"hex":3}
 do {"prop":"mines","do":"recock","section":1,"hex":2}
