@@ -32,7 +32,7 @@ class Logins:
         file = folder / "broker.toml"
         try:
             found = tomllib.loads(_text(file))
-        except tomllib.TOMLDecodeError as error:
+        except (ValueError, RecursionError) as error:
             raise BadInput(f"{file}: {error}") from None
         table_id, url = found.pop("table_id", None), found.pop("url", None)
         if not (isinstance(table_id, str) and TABLE_ID.fullmatch(table_id)):
@@ -104,9 +104,11 @@ def env_file(variables: Mapping[str, str]) -> str:
 
 def _text(path: Path) -> str:
     try:
-        if path.stat().st_size > MAX_FILE:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(MAX_FILE + 1)  # a pipe or a device has no size to ask for
+        if len(text.encode()) > MAX_FILE:
             raise BadInput(f"{path} is over {MAX_FILE} bytes long.")
-        return path.read_text("utf-8-sig")
+        return text
     except OSError as error:
         raise BadInput(f"--join: cannot read {path}: {error.strerror}.") from None
     except UnicodeDecodeError:
