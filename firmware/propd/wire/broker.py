@@ -13,6 +13,7 @@ PASSWORD_VARIABLE = "SPRINGTABLE_MQTT_PASSWORD"
 PASSWORD_FILE_VARIABLE = "SPRINGTABLE_MQTT_PASSWORD_FILE"
 CA_FILE_VARIABLE = "SPRINGTABLE_MQTT_CA_FILE"
 
+LONGEST_LOGIN = 65_535  # all that MQTT can carry
 MAX_PASSWORD = 1024
 MAX_CA_FILE = 1024 * 1024
 _CERTIFICATE = re.compile(r"-----BEGIN CERTIFICATE-----[\w+/=\s]+-----END CERTIFICATE-----", re.A)
@@ -47,6 +48,9 @@ class Broker:
         tls = parts.scheme == "mqtts"
         user = unquote(parts.username) if parts.username else None
         password = _password() if user else None
+        for what, text in (("the user's name", user), (PASSWORD_VARIABLE, password)):
+            if len(os.fsencode(text or "")) > LONGEST_LOGIN:
+                raise ValueError(f"{what} is over {LONGEST_LOGIN} bytes long.")
         authority = _authority() if tls else None
         return cls(parts.hostname, port or (8883 if tls else 1883), tls, user, password, authority)
 
