@@ -9,6 +9,7 @@ import msgspec
 log = logging.getLogger(__name__)
 
 TABLE = "table"  # the name under which the stop is latched, beside the props' faults
+MAX_BYTES = 10**6
 
 
 class Latches:
@@ -40,7 +41,11 @@ class Latches:
 
     def _load(self, path: Path) -> None:
         try:
-            self._reasons = msgspec.json.decode(path.read_bytes(), type=dict[str, str])
+            with path.open("rb") as file:
+                saved = file.read(MAX_BYTES + 1)
+            if len(saved) > MAX_BYTES:
+                raise ValueError("it is larger than 1 MB")
+            self._reasons = msgspec.json.decode(saved, type=dict[str, str])
         except FileNotFoundError:
             pass
         except (OSError, ValueError) as error:
