@@ -16,6 +16,8 @@ log = logging.getLogger(__name__)
 
 Value = TypeVar("Value", bound=Struct)
 
+LARGEST_MB = 4
+
 
 class HouseError(Exception):
     """A file cannot be read or saved. It has not been changed."""
@@ -44,8 +46,11 @@ class Kept(Generic[Value]):
         if self.path is None:
             return self._held
         try:
-            saved = self.path.read_bytes().removeprefix(codecs.BOM_UTF8)
-            return msgspec.json.decode(saved, type=self._kind)
+            with self.path.open("rb") as file:
+                saved = file.read(LARGEST_MB * 10**6 + 1)
+            if len(saved) > LARGEST_MB * 10**6:
+                raise ValueError(f"it is larger than {LARGEST_MB} MB")
+            return msgspec.json.decode(saved.removeprefix(codecs.BOM_UTF8), type=self._kind)
         except FileNotFoundError:
             return None
         except (OSError, ValueError, RecursionError) as error:
