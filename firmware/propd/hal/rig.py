@@ -16,6 +16,7 @@ from propd.hal.port import PORTS_ANSWER_S, Found, Level, Lost, Port
 from propd.table import Line
 
 RETRY_S = 0.1
+LONGEST_LINE = 65_536  # --sim may name a port that is no rig
 
 
 class Drive(msgspec.Struct, frozen=True):
@@ -93,7 +94,7 @@ class RigPort(Port):
         sock.settimeout(None)
         decoder = msgspec.json.Decoder(Levels)
         with sock.makefile("rb") as stream:
-            first = decoder.decode(stream.readline())
+            first = decoder.decode(stream.readline(LONGEST_LINE))
             self._lower_all(sock)
             self._socket = sock
             self._cables = first.cables
@@ -103,7 +104,7 @@ class RigPort(Port):
                 name: first.levels.get(address, True) for address, name in self._inputs.items()
             }
             self.report(Found(self.names, levels))
-            for text in stream:
+            while text := stream.readline(LONGEST_LINE):
                 edge = decoder.decode(text)
                 for address, high in edge.levels.items():
                     if name := self._inputs.get(address):
