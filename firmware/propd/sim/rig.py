@@ -23,6 +23,7 @@ from propd.wire.broker import Broker
 from propd.wire.connection import Connection
 
 LONGEST_FRAME = 1024
+MAX_WAITING = 1000  # gestures; more are dropped
 
 
 class Rig:
@@ -59,7 +60,7 @@ class Rig:
             table.id,
             role="rig",
             topics=TOPICS,
-            on_message=lambda message: self.queue(partial(self._obey, message)),
+            on_message=self._receive,
             on_link=lambda up: self.queue(self._linked) if up else None,
         )
         self._selector.register(self._server, selectors.EVENT_READ, self._admit)
@@ -99,7 +100,7 @@ class Rig:
         for key, _ in self._selector.select(0):
             key.data(key.fileobj)
         agenda.advance(now)
-        while self._errands:
+        for _ in range(len(self._errands)):  # or a flood would keep it from the daemon
             self._errands.popleft()()
         if self._probe:
             self._probe.speak(now)
@@ -117,6 +118,10 @@ class Rig:
         on_ready, self._on_ready = self._on_ready, None
         if on_ready:
             on_ready()
+
+    def _receive(self, message: Message) -> None:
+        if len(self._errands) < MAX_WAITING:
+            self.queue(partial(self._obey, message))
 
     def _obey(self, message: Message) -> None:
         for reply in self._hands.obey(message):
