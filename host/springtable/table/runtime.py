@@ -1,6 +1,7 @@
 """The shell around the table: real time, asyncio and MQTT."""
 
 import asyncio
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -9,12 +10,15 @@ from springtable.bridge.link import Broker, Message, connect
 from springtable.match import Tap
 from springtable.table.table import Table
 
+MAX_WAITING = 500  # messages; more are dropped, as the network might have dropped them
+
 
 class Runtime:
     """The table is touched only on the event loop's thread. paho's thread hands over to it."""
 
     def __init__(self, table: Table, broker: Broker, table_id: str) -> None:
         self.table = table
+        self._room = threading.Semaphore(MAX_WAITING)
         self.crashed: asyncio.Future[None] = asyncio.Future()
         self._loop = asyncio.get_running_loop()
         # Other cores that keep time with the table. Each returns when it is next due.
@@ -92,7 +96,12 @@ class Runtime:
         self._weigh_soon()
 
     def _receive(self, message: Message) -> None:
-        self._hand_over(lambda now: self.table.bridge.receive(message, now))
+        def take(now: float) -> None:
+            self._room.release()
+            self.table.bridge.receive(message, now)
+
+        if self._room.acquire(blocking=False):
+            self._hand_over(take)
 
     def _link_changed(self, up: bool) -> None:
         self._hand_over(lambda now: self.table.bridge.link_changed(up, now))
