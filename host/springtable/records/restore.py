@@ -38,6 +38,7 @@ MB = 10**6
 MAX_BACKUP = 512 * MB
 MAX_UNPACKED = {LABEL: MB, SETTINGS: MB, WEAR: MB, DECKS: 1024 * MB, JOURNAL: 8192 * MB}
 MAX_SWELLING = 100  # times its packed size, for a part of more than a few megabytes
+MAX_RECORD = 32 * MB  # any one value, or all of a game's moves
 
 NOT_OURS = "That is not a springtable backup, or only part of one."
 NEWER = "That backup was made by a newer springtable. Upgrade this table first."
@@ -153,6 +154,9 @@ def _check_journal(path: Path) -> int:
         )
         if odd.fetchone():
             raise ValueError("its dates or counts make no sense")
+        vast = "SELECT 1 FROM moves GROUP BY game HAVING sum(length(entry)) > ?"
+        if db.execute(vast, [MAX_RECORD]).fetchone():
+            raise ValueError("it has a game longer than any can be")
         games = [id for (id,) in db.execute("SELECT id FROM games")]
         for id in games:
             read_record(db, id)
@@ -179,8 +183,21 @@ def _check_database(path: Path, application_id: int, migrations: Sequence[str]) 
             ours.executescript(script)
         if _tables(db) != _tables(ours):
             raise ValueError(f"{path.name} does not have the tables that it should")
+        _check_values(db, path.name)
         if db.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
             raise ValueError(f"{path.name} fails its check")
+
+
+def _check_values(db: sqlite3.Connection, name: str) -> None:
+    """Under this limit SQLite refuses a value by its stated length, before it loads any of it."""
+    db.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MAX_RECORD)
+    for (table,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
+        columns = db.execute("SELECT name FROM pragma_table_info(?)", [table])
+        loaded = ", ".join(f'count(CAST("{column}" AS BLOB))' for (column,) in columns)
+        try:
+            db.execute(f'SELECT {loaded} FROM "{table}"')
+        except sqlite3.DataError:
+            raise ValueError(f"{name} has a record of over {MAX_RECORD // MB} MB") from None
 
 
 def _tables(db: sqlite3.Connection) -> set[str]:
