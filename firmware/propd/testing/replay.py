@@ -1,5 +1,6 @@
 """Reads a trace, and plays its edges into a simulated table."""
 
+import io
 from collections.abc import Sequence
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
@@ -38,8 +39,7 @@ def read_trace(path: Path) -> list[Entry]:
         raise ValueError(f"{path}: it is over {MOST_BYTES // 10**6} MB. Cut out the part you want.")
     # Windows PowerShell's `>` writes UTF-16.
     is_wide = data[:2] in (b"\xff\xfe", b"\xfe\xff")
-    text = data.decode("utf-16" if is_wide else "utf-8-sig", errors="replace")
-    rows = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    rows = io.TextIOWrapper(io.BytesIO(data), "utf-16" if is_wide else "utf-8-sig", "replace")
     entries: list[Entry] = []
     latest, decode = -inf, msgspec.json.Decoder(Entry).decode
     for number, row in enumerate(rows, 1):
@@ -52,7 +52,7 @@ def read_trace(path: Path) -> list[Entry]:
             if entry.t < latest - MOST_DISORDER_S:
                 raise ValueError("the clock starts again here, as after a reboot. Split the file")
         except (ValueError, RecursionError) as error:
-            if number == len(rows) and entries and not row.rstrip().endswith("}"):
+            if entries and not row.endswith("\n") and not row.rstrip().endswith("}"):
                 break  # the power failed in the middle of it
             raise ValueError(f"{path}, line {number}: {error}.") from None
         entries.append(entry)
