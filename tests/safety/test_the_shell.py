@@ -11,7 +11,7 @@ def test_a_command_whose_reply_cannot_be_published_does_not_end_the_daemon(start
     live = start_live(mosquitto)
     live.mqtt.publish("x" * (65535 - len("springtable/table1//cmd")) + "/cmd", b"{}")
     until(lambda: live.daemon.lines[1:])
-    assert live.daemon.said("propd: cannot publish")
+    assert live.daemon.said("propd: a topic is over 256")
     live.permit("jack", "crank")
     assert live.daemon.process.poll() is None
 

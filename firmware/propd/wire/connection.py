@@ -28,6 +28,7 @@ LOOKS_S = 1.5  # for a ping that is due. The broker waits half as long again as 
 GREETING_S = 3  # a broker that has not confirmed our subscriptions by then never will
 RETRY_S = 0.25
 MAX_UNSENT = 2000
+LONGEST_TOPIC = 256  # MQTT allows 64 KiB, which would make every queue sixteen times as large
 BAD_LOGIN = (134, 135)  # "Bad user name or password", and Mosquitto's "Not authorized"
 LONGEST_HEADING = 2 + 65_535 + 2  # a PUBLISH's topic and id
 
@@ -255,6 +256,9 @@ class Connection:
         if received.retain and not any(topic_matches_sub(t, received.topic) for t in self._topics):
             return
         topic = received.topic.removeprefix(self._prefix)
+        if len(topic) > LONGEST_TOPIC:
+            log.warning("a topic is over %d characters: %.60s", LONGEST_TOPIC, topic)
+            return
         payload = bytes(received.payload[: self._max_payload + 1])
         self._inbox.append(Message(topic, payload, bool(received.retain)))
 
