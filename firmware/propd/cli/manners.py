@@ -31,8 +31,8 @@ def read_table(path: Path) -> Table:
 
 def parse_sim(sim: str) -> tuple[str, int]:
     host, _, port = sim.rpartition(":")
-    if not (host and port.isdecimal() and 0 < int(port) < 65536):
-        fail(f"--sim: {sim!r} should read HOST:PORT, such as 127.0.0.1:7700.", BAD_INPUT)
+    if not (host and port.isdecimal() and len(port) < 10 and 0 < int(port) < 65536):
+        fail(f"--sim: {sim[:60]!r} should read HOST:PORT, such as 127.0.0.1:7700.", BAD_INPUT)
     return host, int(port)
 
 
