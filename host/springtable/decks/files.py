@@ -3,10 +3,11 @@
 import io
 import os
 import zipfile
+import zlib
 from collections.abc import Sequence
 from pathlib import Path, PurePath
 
-from springtable.decks import cells, layout, opentdb, opentriviaqa, sheets, workbook
+from springtable.decks import bulk, cells, layout, opentdb, opentriviaqa, sheets, workbook
 from springtable.decks.decoding import decode
 from springtable.decks.library import STARTER
 from springtable.decks.questions import DeckError, Entry, Progress, Skip, tidy
@@ -38,12 +39,15 @@ def admit(name: str, data: bytes) -> bytes:
     _check_size(name, len(data), "")
     try:
         if data.startswith(_ZIP):
-            # zipfile never unpacks more of a member than the size that it declares.
-            members = zipfile.ZipFile(io.BytesIO(data)).infolist()
+            archive = zipfile.ZipFile(io.BytesIO(data))
+            members = archive.infolist()
             _check_size(name, sum(member.file_size for member in members), " when unpacked")
             if not any(member.filename.startswith("xl/") for member in members):
                 raise DeckError(f"{name} is not an xlsx workbook. Unpack it, or save it as xlsx.")
-    except (zipfile.BadZipFile, OSError, ValueError, NotImplementedError):
+            bulk.check_workbook(name, archive)
+        else:
+            bulk.check_text(name, data)
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError):
         raise DeckError(f"{name} is damaged or cut short. Save or copy it again.") from None
     for magic, what in _OTHER_FORMATS.items():
         if data.startswith(magic):
@@ -57,12 +61,13 @@ def read(
     if data.startswith(_ZIP):
         found = sheets.read_workbook(name, data, progress)
     elif opentdb.recognises(text := decode(name, data, encoding)):
+        bulk.check_json(name, text)
         found = opentdb.read(name, text, progress)
     elif opentriviaqa.recognises(text):
         found = opentriviaqa.read(name, text, progress)
     else:
         found = sheets.read_separated(name, text, progress) if text.strip() else iter(())
-    if not (everything := list(found)):
+    if not (everything := bulk.listed(name, found, "questions")):
         raise DeckError(f"{name} holds no questions.")
     return everything
 

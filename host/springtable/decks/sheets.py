@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import islice
 
-from springtable.decks import cells, layout, workbook
+from springtable.decks import bulk, cells, layout, workbook
 from springtable.decks.cells import Row
 from springtable.decks.headings import Columns, read_headings
 from springtable.decks.plain import PlainSheet
@@ -32,6 +33,7 @@ def read_workbook(name: str, data: bytes, progress: Progress) -> Iterator[Entry 
 
 def read_separated(name: str, text: str, progress: Progress) -> Iterator[Entry | Skip]:
     lines = text.split("\n")
+    bulk.check_widths(name, lines)
     tables = {
         separator: table
         for separator in ",;\t|"
@@ -43,8 +45,9 @@ def read_separated(name: str, text: str, progress: Progress) -> Iterator[Entry |
         )
     separator = min(tables, key=lambda separator: tables[separator][0])
     start, columns = tables[separator]
-    rows = list(tracked(cells.csv_rows(name, lines, separator), len(lines), progress))
-    return _sheet(name, columns, rows[start:], is_text=True)
+    rows = tracked(cells.csv_rows(name, lines, separator), len(lines), progress)
+    filled = (row for row in islice(rows, start, None) if row.fault or any(row.cells))
+    return _sheet(name, columns, bulk.listed(name, filled, "rows"), is_text=True)
 
 
 def _find_headings(rows: Iterable[Row]) -> tuple[int, Columns] | None:
