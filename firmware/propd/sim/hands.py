@@ -27,6 +27,7 @@ class Hands:
                 raise BadGesture("a retained gesture is never acted out")
             self._world.obey(command)
         except (Malformed, BadGesture) as error:
+            id = error.id if isinstance(error, Malformed) else id
             return [Message.of("sim/reply", Reply(id, "refused", reason=str(error)))]
         return [Message.of("sim/reply", Reply(id, "done", acted=False))] if id else []
 
