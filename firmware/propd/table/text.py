@@ -1,6 +1,7 @@
 """Reads the TOML of a table file or a tag file, however it was saved."""
 
 import codecs
+import re
 import tomllib
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,6 +10,13 @@ from typing import Any
 from propd.table.settings import Fault
 
 MAX_BYTES = 256 * 1024
+# tomllib's time and memory go with the square of a key's parts, and Python will not print a
+# number of thousands of digits.
+_PART = r"""\.[ \t]*(?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')[ \t]*"""
+_TOO_MUCH = {
+    f"(?:{_PART}){{32}}": "a key of over 32 parts",
+    r"0[xob]\w{1000}": "a number of 1,000 digits or more",
+}
 
 
 class TableFileError(Exception):
@@ -44,9 +52,14 @@ def _decode(data: bytes) -> str:
 
 
 def parse_toml(text: str, source: str) -> dict[str, Any]:
+    # Without a last newline, a fault on the last line would not be given its number.
+    text = text.replace("\r\n", "\n").replace("\r", "\n") + "\n"
+    for pattern, what in _TOO_MUCH.items():
+        if found := re.search(pattern, text):
+            line = text.count("\n", 0, found.start()) + 1
+            raise TableFileError(source, [Fault("", f"line {line} has {what}.")])
     try:
-        # Without a last newline, a fault on the last line would not be given its number.
-        raw = tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n") + "\n")
+        raw = tomllib.loads(text)
         repr(raw)  # faults quote values, and this raises on one too long or too deep to quote
         return raw
     except (ValueError, RecursionError) as error:
