@@ -6,6 +6,7 @@ import ssl
 # More than a TLS record, so that OpenSSL keeps nothing back that `select` cannot see.
 READ_BYTES = 32 * 1024
 LONGEST_LENGTH = 4  # bytes, of a packet's "remaining length"
+PINGRESP = b"\xd0\x00"
 
 _NOT_NOW = (BlockingIOError, ssl.SSLWantReadError, ssl.SSLWantWriteError)
 
@@ -35,6 +36,9 @@ class Pipe:
         self._raw += data
         while self._take_packet():
             pass
+        if self._to_skip:
+            # The real one is behind this tail. paho would hang up, and be sent a retained one anew.
+            self._packets += PINGRESP
 
     def flush(self) -> None:
         try:
