@@ -1,0 +1,269 @@
+"""MQTT to the daemon and the rig, through a Mosquitto that has no limit of its own."""
+
+import json
+import socket
+import threading
+import time
+from contextlib import closing, suppress
+
+import pytest
+
+from propd.table import shipped_table
+from propd.wire.broker import Broker
+from propd.wire.connection import Connection
+from tests.limits.caps import PROPD_MIB, sparse, under, written
+from tests.limits.publisher import Publisher
+from tests.support.live import PREFIX, Listener, LiveTable
+from tests.support.programs import command, until
+
+MB = 10**6
+JACK = shipped_table("jack")
+
+
+@pytest.fixture
+def start(launch, mosquitto, tmp_path):
+    """The test's own listener leaves commands alone, or it would keep every one."""
+    tables = []
+
+    def start(table_file=None):
+        def capped(argv):
+            return launch(under(PROPD_MIB, argv))
+
+        tables.append(live := LiveTable(capped, mosquitto, tmp_path, table_file or JACK))
+        hear_only(live, "status", "+/reply", "+/state")
+        return live
+
+    yield start
+    for live in tables:
+        live.mqtt.close()
+
+
+def hear_only(live, *topics):
+    client, done = live.mqtt._client, threading.Event()
+    client.on_subscribe = lambda *_: done.set()
+    client.unsubscribe([PREFIX + topic for topic in ("#", "+/reply", "+/state")])
+    client.subscribe([(PREFIX + topic, 1) for topic in topics])
+    assert done.wait(20)
+
+
+@pytest.fixture
+def stranger(mosquitto):
+    with closing(Publisher(mosquitto.port)) as publisher:
+        yield publisher
+
+
+def answer(live, stranger, target, do, size=0, retain=False, **fields):
+    body = live.command(do, **fields)
+    stranger.publish(f"{target}/cmd", json.dumps(body).encode(), size, retain=retain)
+    return until(lambda: live.replies(target, body["id"]), 60, f"a reply to {size} bytes")[0]
+
+
+def is_answered(live):
+    """A command may be dropped in a flood, or go stale behind a huge payload."""
+    bodies = {"table": live.command("watch"), "sim": live.command("mend", line="jack.lid")}
+    for target, body in bodies.items():
+        live.mqtt.publish(f"{target}/cmd", body)
+    live.outlast(1)
+    return all(live.replies(target, body["id"]) for target, body in bodies.items())
+
+
+def still_fires_jack_once(live):
+    assert live.firings("jack.release") == 0
+    assert not live.mqtt.latest("status")["stopped"]
+    permit = live.permit("jack", "crank", turns=1, spring=True, ttl_s=60)
+    live.hand("jack", "turn")
+    assert live.outcome("jack", permit)["status"] == "done"
+    until(lambda: [entry["on"] for entry in live.trace("jack.release")] == [True, False])
+    assert not (live.daemon.said("propd: lost the") or live.rig.said("propd sim: lost the"))
+
+
+def test_commands_at_and_past_each_limit(start, stranger):
+    live = start()
+
+    def reason(target, do, size=0, **fields):
+        reply = answer(live, stranger, target, do, size, **fields)
+        return reply["reason"] if reply["status"] == "refused" else None
+
+    for target, do, fields in [("table", "watch", {}), ("sim", "mend", {"line": "jack.lid"})]:
+        assert reason(target, do, 4096, **fields) is None
+        for size in (4097, MB):
+            assert "larger than 4096 bytes" in reason(target, do, size, **fields)
+
+    assert reason("table", "watch", ttl_s=60, id="i" * 64) is None
+    for target, do, field, values in [
+        ("table", "watch", "ttl_s", (60.001, 1e308, 0)),
+        ("table", "watch", "stamp", ("s" * 65,)),
+        ("jack", "cancel", "permit", ("p" * 65,)),
+        ("jack", "crank", "turns", (101, 10**100, 0)),
+    ]:
+        for value in values:
+            assert field in reason(target, do, **{field: value})
+    for field, value in [("turns", 10_001), ("turns", 1e308)]:
+        assert field in reason("sim", "turn", prop="jack", **{field: value})
+
+    for payload in (
+        json.dumps(live.command("watch", id="i" * 65)).encode(),
+        b'{"a":' + b"[" * 4000,
+    ):
+        before = len(live.replies("table", None))
+        stranger.publish("table/cmd", payload)
+        assert until(lambda: live.replies("table", None)[before:])[0]["status"] == "refused"  # noqa: B023
+
+    longest = live.permit("jack", "crank", turns=100, spring=True)
+    live.ask("jack", "cancel", permit=longest)
+    still_fires_jack_once(live)
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("target", ["jack", "sim"])
+def test_200_mb_that_is_retained_greets_each_start(start, stranger, target):
+    live = start()
+    assert "4096" in answer(live, stranger, target, "turn", 200 * MB, retain=True)["reason"]
+    boot, refusals = live.wait_online()["boot"], len(live.mqtt.heard(f"{target}/reply"))
+    live.rig.restart()
+    live.daemon.restart()
+    live.wait_online(not_boot=boot)
+    until(lambda: live.mqtt.heard(f"{target}/reply")[refusals:], 60)
+    until(lambda: is_answered(live), 120, "the payload to cross")
+    still_fires_jack_once(live)
+
+
+@pytest.mark.soak
+def test_a_retained_payload_that_is_slow_to_cross_does_not_break_the_link(mosquitto, stranger):
+    """The broker's answer to a ping is behind it, and each new link would be sent it again."""
+    stranger.publish("big", b"", 3 * MB, retain=True)
+    stranger.settle()
+
+    def relay(source, sink, pause_s):
+        with suppress(OSError):
+            while data := source.recv(20_000):
+                sink.sendall(data)
+                time.sleep(pause_s)  # the slow network: 15 s for the payload
+
+    heard, links = [], []
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        broker = Broker("127.0.0.1", server.getsockname()[1])
+        callbacks = {"on_message": heard.append, "on_link": links.append}
+        connection = Connection(broker, "table1", role="test", topics=["+"], **callbacks)
+        connection.start()
+        with (
+            closing(connection),
+            server.accept()[0] as near,
+            socket.create_connection(("127.0.0.1", mosquitto.port)) as far,
+        ):
+            for way in [(near, far, 0), (far, near, 0.1)]:
+                threading.Thread(target=relay, args=way, daemon=True).start()
+            until(lambda: links)
+            stranger.publish("small", b"after it")
+            until(lambda: len(heard) == 2 or False in links, 120)
+            assert links == [True]
+    assert [(m.topic, len(m.payload)) for m in heard] == [("big", 4097), ("small", 8)]
+
+
+@pytest.mark.soak
+def test_a_stop_of_200_mb_still_stops(start, stranger):
+    live = start()
+    stranger.publish("stop", b"", 200 * MB)
+    until(lambda: live.mqtt.latest("status")["stopped"], 60)
+
+
+@pytest.mark.soak
+def test_a_permit_is_carried_out_while_payloads_of_200_mb_arrive(start, stranger):
+    """A pass that came 100 ms late would fail the permit."""
+    live = start()
+    permit = live.permit("jack", "crank", turns=3, spring=True, ttl_s=60)
+    live.hand("jack", "turn", turns=3)
+    while not live.firings("jack.release"):
+        assert "4096" in answer(live, stranger, "jack", "crank", 200 * MB)["reason"]
+        assert [r["status"] for r in live.replies("jack", permit)][1:] in ([], ["done"])
+    assert live.outcome("jack", permit)["status"] == "done"
+    until(lambda: [entry["on"] for entry in live.trace("jack.release")] == [True, False])
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize(
+    ("topic", "count"),
+    [("jack/cmd", 40_000), ("sim/cmd", 40_000), ("j" * 65_000 + "/cmd", 4000)],
+    ids=["the daemon", "the rig", "long topics"],
+)
+def test_a_flood(start, stranger, topic, count):
+    live = start()
+    for _ in range(count):
+        stranger.publish(topic, b"{}", 4096)
+    stranger.settle()
+    until(lambda: is_answered(live), 120, "the flood to drain")
+    still_fires_jack_once(live)
+
+
+@pytest.mark.soak
+def test_gestures_past_200_are_refused(start):
+    live = start()
+    for n in range(201):
+        live.hand("jack", "turn", id=f"g{n}", turns=1000)
+    assert "too far behind" in until(lambda: live.replies("sim", "g200"))[0]["reason"]
+    assert live.replies("sim", "g199")[0]["status"] == "done"
+
+
+@pytest.mark.soak
+def test_a_huge_file_of_latches_stops_the_table_and_a_reset_clears_it(start, tmp_path):
+    (tmp_path / "run").mkdir()
+    path = sparse(tmp_path / "run" / "table1.latches.json", 10**11)
+    live = start()
+    assert str(path) in live.mqtt.latest("status")["reason"]
+    live.outlast(1)
+    assert live.ask("table", "reset")["status"] == "done"
+
+
+@pytest.fixture
+def babbler():
+    """A port that sends one line without end. `sent` counts its bytes, and `visits` its callers."""
+
+    class Babbler:
+        sent = visits = 0
+
+    def babble():
+        with suppress(OSError):
+            while True:
+                caller, _ = server.accept()
+                Babbler.visits += 1
+                with caller, suppress(ConnectionError):
+                    while True:
+                        Babbler.sent += caller.send(b"$" + b"x" * 65535)
+
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        Babbler.place = f"127.0.0.1:{server.getsockname()[1]}"
+        threading.Thread(target=babble, daemon=True).start()
+        yield Babbler
+        server.shutdown(socket.SHUT_RDWR)
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("device", ["rig", "board", "reader"])
+def test_a_device_that_sends_one_endless_line(launch, mosquitto, babbler, tmp_path, device):
+    """With no line on the header, the daemon needs no pins and so no rig."""
+    coil = "pulse_ms = 50, max_pulse_ms = 100, rest_ms = 1000, max_duty = 0.5, rated_ms = 60000"
+    port = f'port = "socket://{babbler.place}"'
+    table = written(
+        tmp_path / "table.toml",
+        f"""id = "table1"
+        bench = true
+        boards.b = {{ {port if device == "board" else f'port = "{tmp_path}/unplugged"'} }}
+        [props.claw]
+        mode = "credit"
+        play_s = 25
+        chute = {{ board = "b", pin = "GP0" }}
+        coin = {{ board = "b", pin = "GP1", {coil}, current_a = 0.05 }}
+        {f'reader = {{ {port}, tags = "tags.toml" }}' * (device == "reader")}
+        """,
+    )
+    where = ["--broker", mosquitto.url, "--run-dir", tmp_path / "run"]
+    sim = ["--sim", babbler.place] if device == "rig" else []
+    if device == "rig":
+        table = JACK
+    daemon = launch(under(PROPD_MIB, command("propd", "run", "--table", table, *where, *sim)))
+    daemon.ready()
+    with closing(Listener(mosquitto.port)) as mqtt:
+        until(lambda: babbler.sent > 300 * MB or babbler.visits > 3, 120)
+        before = len(mqtt.heard("status"))
+        assert until(lambda: mqtt.heard("status")[before:])[-1]["online"]
+    assert not any("Traceback" in line for line in daemon.lines)
