@@ -26,7 +26,8 @@ from springtable.table import Table
 from springtable.table.runtime import Runtime
 from springtable.web.address import WILDCARDS, origin
 from springtable.web.app import Site
-from springtable.web.connections import MAX_HEADERS, counted_protocol
+from springtable.web.connections import counted_protocol
+from springtable.web.limits import MAX_HEADERS
 from springtable.web.requests import MAX_REQUEST
 
 

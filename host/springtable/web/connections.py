@@ -13,7 +13,6 @@ OWN_CONNECTIONS = 128
 CONNECTIONS = 256
 CONNECTIONS_EACH = 24  # a browser opens six to load a page
 ASKS_WITHIN_S = 15.0
-MAX_HEADERS = 16 * 1024
 
 
 class Crowd:

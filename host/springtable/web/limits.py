@@ -8,6 +8,7 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 OWN_ADDRESSES = ("127.0.0.1", "::1", "::ffff:127.0.0.1")
+MAX_HEADERS = 16 * 1024
 PAGES = (10, 100)  # a second, and at once
 MESSAGES = (20, 60)  # winding a drawn crank sends eight to a turn
 WRONG_CODES = (1 / 30, 10)
@@ -70,6 +71,12 @@ def _address_of(connection: HTTPConnection) -> str:
     return connection.client.host if connection.client else ""
 
 
+def _head_size(scope: Scope) -> int:
+    """h11 minds the limit only while a head is incomplete, so one that comes at once gets by."""
+    target = len(scope["path"]) + len(scope["query_string"])
+    return target + sum(len(name) + len(value) for name, value in scope["headers"])
+
+
 class Paced:
     """Middleware that turns away an address that asks for pages too fast."""
 
@@ -80,7 +87,9 @@ class Paced:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         connection, now = HTTPConnection(scope), time.monotonic()
         is_own = _address_of(connection) in OWN_ADDRESSES
-        if is_own or self._allowances.of(connection, now).take(now):
+        if _head_size(scope) > MAX_HEADERS:
+            await PlainTextResponse("The headers are too large.", 431)(scope, receive, send)
+        elif is_own or self._allowances.of(connection, now).take(now):
             await self._app(scope, receive, send)
         elif scope["type"] == "websocket":
             await send({"type": "websocket.close"})
