@@ -5,7 +5,7 @@ import sys
 import tempfile
 import warnings
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
@@ -83,13 +83,19 @@ def run_daemon(
         daemon.leave_on_signals()
         if tethered:
             when_stdin_closes(lambda: daemon.leave("the program that started the daemon has gone"))
-        sys.setswitchinterval(TURN_S)
-        gc.freeze()  # or a full collection, of all that was imported, could stretch a pulse
+        _keep_good_time()
         try:
             with logging_aside():
                 daemon.run(say_ready)
         except HardwareError as error:
             fail(f"propd: {error}")
+
+
+def _keep_good_time() -> None:
+    sys.setswitchinterval(TURN_S)
+    gc.freeze()  # or a full collection, of all that was imported, could stretch a pulse
+    with suppress(OSError):  # Linux lets a timer run 50 µs late, to save power
+        Path("/proc/self/timerslack_ns").write_text("1000")
 
 
 def _traced(hal: Hal, path: Path, afterwards: ExitStack) -> Hal:

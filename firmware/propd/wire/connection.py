@@ -113,9 +113,7 @@ class Connection:
             if client := self._client:
                 self._write(client)
         self._ring()
-        if last_sent := self._last_sent:
-            with suppress(RuntimeError, ValueError):  # paho's words for "it was never sent"
-                last_sent.wait_for_publish(timeout=1)
+        _was_heard(self._last_sent, within_s=1)
         self._closing.set()
         self._ring()
         if self._thread.is_alive():
@@ -194,8 +192,10 @@ class Connection:
 
     def _hang_up(self, client: _Client) -> None:
         with self._lock:
+            # A DISCONNECT cancels the will, so it goes only once the last word has been heard.
+            if self._closing.is_set() and _was_heard(self._last_sent, within_s=0):
+                client.disconnect()
             self._client = self._last_sent = None
-            client.disconnect()
             client.pipe.close()
         self._inbox.clear()
         if self._closing.is_set():
@@ -279,3 +279,13 @@ class Connection:
         if trouble != self.trouble:
             log.warning("%s", trouble)
         self.trouble = trouble
+
+
+def _was_heard(sent: MQTTMessageInfo | None, within_s: float) -> bool:
+    if sent is None:
+        return True
+    try:
+        sent.wait_for_publish(timeout=within_s)
+        return sent.is_published()
+    except (RuntimeError, ValueError):  # paho's words for "it was never sent"
+        return False

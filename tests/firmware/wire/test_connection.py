@@ -1,5 +1,7 @@
 import threading
 
+import pytest
+
 from propd.wire import MAX_PAYLOAD, Message
 from propd.wire.broker import Broker
 from propd.wire.connection import Connection
@@ -40,7 +42,7 @@ def test_a_reconnect_resubscribes_and_brings_no_backlog(broker):
     assert heard == [b"one", b"two", b"three"]
 
 
-def linked(broker, on_message):
+def linked(broker, on_message, **options):
     links = []
     connection = Connection(
         Broker.parse(broker.url),
@@ -49,6 +51,7 @@ def linked(broker, on_message):
         topics=["x"],
         on_message=on_message,
         on_link=links.append,
+        **options,
     )
     connection.start()
     until(lambda: links)
@@ -83,3 +86,20 @@ def test_sending_does_not_wait_for_a_busy_reader_and_keeps_its_order(mosquitto, 
     until(lambda: len(heard) == 3)
     connection.close()
     assert [message.payload for message in heard] == [b"0", b"1", b"2"]
+
+
+@pytest.mark.parametrize(("room", "last_word"), [(10, b"farewell"), (1, b"will")])
+def test_the_will_stands_in_for_a_farewell_that_could_not_go(
+    mosquitto, monkeypatch, room, last_word
+):
+    heard = []
+    listener, _ = linked(mosquitto, lambda message: heard.append(message.payload))
+    leaver, _ = linked(mosquitto, lambda _: None, will=Message("x", b"will"))
+    monkeypatch.setattr(leaver._client, "_max_queued_messages", room)
+    leaver.send(Message("x", b"news"), Message("x", b"farewell"))
+    leaver.close()
+    until(lambda: len(heard) == 2)
+    listener.send(Message("x", b"end"))
+    until(lambda: b"end" in heard)
+    listener.close()
+    assert heard == [b"news", last_word, b"end"]
