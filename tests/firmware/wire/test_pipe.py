@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from propd.wire.pipe import Pipe
+from propd.wire.pipe import PINGRESP, Pipe
 
 # The sizes at which a remaining length grows by a byte, from MQTT 3.1.1's table 2.4.
 LENGTHS = {
@@ -42,7 +42,15 @@ def test_long_packets_are_cut_and_the_rest_pass_however_the_bytes_arrive(sizes, 
     while sock.pieces:
         pipe.fill()
     wanted = b"".join(packet(min(size, longest), bytes([200 + n])) for n, size in enumerate(sizes))
-    assert pipe.recv(10**6) == wanted
+    assert pipe.recv(10**6).replace(PINGRESP, b"") == wanted
+
+
+def test_a_tail_that_is_slow_to_pass_shows_that_the_broker_is_alive():
+    pipe = Pipe(Trickle(packet(16_384)[:200], b"x"), 127)
+    pipe.fill()
+    pipe.recv(1000)
+    pipe.fill()
+    assert pipe.recv(1000) == PINGRESP
 
 
 def test_half_a_packet_is_kept_back():
