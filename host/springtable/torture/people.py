@@ -122,7 +122,7 @@ class Player:
             self._ask("stillhere")
         elif me and me.away:
             self._ask("comeback", seat=me.seat)
-        elif asides.mistap and is_new and rng.random() < 0.3:
+        elif asides.mistap and is_new and rng.random() < 0.9:
             self._ask("takeback", match=scene.match, prompt=asides.mistap)
         elif asides.curtain and asides.curtain.hand_to is not None:
             self._ask("lift", seat=asides.curtain.hand_to)

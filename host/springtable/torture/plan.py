@@ -37,7 +37,7 @@ class Plan(NamedTuple):
     table: str
     phones: tuple[str, ...]
     has_guest: bool  # somebody plays at the kiosk
-    has_undo: bool  # judging whether a move may be taken back doubles the cost of a seed
+    has_undo: bool  # judging whether a move may be taken back adds to the cost of a seed
     pace: float
     is_real: bool  # as the host is told, so people must reset the props and lend bots a hand
 

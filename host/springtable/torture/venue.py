@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 import msgspec
 
 from propd.hal import NEVER
+from propd.sim.hands import Hands
 from propd.testing.virtual import VirtualDaemon, VirtualTable
 from propd.wire import Message
 from springtable.house import House
 from springtable.house.settings import Hours, Settings
-from springtable.match import JournalError
+from springtable.match import JournalError, Tap
 from springtable.records import Archive, start_table
 from springtable.records.archive import BUSY_S, IDLE_S
 from springtable.rules.playthrough import Refused
@@ -32,6 +33,8 @@ HOST_PLACES = (BEFORE_COMMIT, AFTER_COMMIT, BEFORE_SEND, AFTER_SEND)
 NOON = datetime(2030, 6, 1, 12)
 SETTINGS = Settings(hours=(Hours(time(9), time(23)),) * 7)
 REDRAW_S = 2.0
+GLANCE_S = 0.5
+REGRETTED = 0.3  # the share of people's moves that they ask to take back
 
 
 class Crash(BaseException):
@@ -50,6 +53,7 @@ class Venue(VirtualTable):
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         super().__init__(plan.file, plan.seed)
+        self.hands = _Glancing(self.world)
         self.card = Card()
         self.notes: list[tuple[float, str, str]] = []
         self.skew = timedelta()  # of the wall clock
@@ -136,9 +140,29 @@ class Daemon(VirtualDaemon):
             venue.kill_daemon()
 
 
-class _WithoutUndo(Table):
-    def mistap(self, device: str, now: float, screen: str | None = None) -> None:
-        return None
+class _Glancing(Hands):
+    """The rig's views only move drawings, and a heap of figurines is slow to list."""
+
+    _looks_at = -NEVER
+
+    def due_views(self, now: float) -> list[Message]:
+        if now < self._looks_at:
+            return []
+        self._looks_at = now + GLANCE_S
+        return self.views()
+
+
+class _Regretful(Table):
+    """Judging whether a move may be taken back is costly, so it is done only for some."""
+
+    regrets: Callable[[], bool]
+    _tap: Tap | None = None
+    _is_regretted = False
+
+    def mistap(self, device: str, now: float, screen: str | None = None) -> Tap | None:
+        if self.match and self.match.tap is not self._tap:
+            self._tap, self._is_regretted = self.match.tap, self.regrets()
+        return super().mistap(device, now, screen) if self._is_regretted else None
 
 
 class Host(VirtualHost):
@@ -152,8 +176,10 @@ class Host(VirtualHost):
         house.change(SETTINGS)
         journal, rng = CardJournal(venue.card, venue.passing), venue.plan.rng(f"host{venue.hosts}")
         parts = (venue.plan.pace, None, house, f"boot {venue.boots}")
-        build = Table if venue.plan.has_undo else _WithoutUndo
-        table = start_table(journal, lambda: build(journal, rng, venue.now, *parts))
+        table = start_table(journal, lambda: _Regretful(journal, rng, venue.now, *parts))
+        assert isinstance(table, _Regretful)
+        moods = venue.plan.rng(f"regrets{venue.hosts}")
+        table.regrets = lambda: venue.plan.has_undo and moods.random() < REGRETTED
         self._herald, self._archive = Herald(table, self._send), Archive(table, venue.now)
         self._herald_at = self._chores_at = self._redraw_at = venue.now
         self._drawn: object = None
