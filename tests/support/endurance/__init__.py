@@ -1,0 +1,1 @@
+"""The parts of the endurance run, which docs/torture.md describes."""
