@@ -39,6 +39,10 @@ def never_lapsing(check_deadlines):
     return check
 
 
+def never_latching(controller, reason, now):
+    controller._fail_all(f"stopped: {reason}", now)
+
+
 def with_limit(attribute, **limits):
     """Give a guard other limits than the table file has."""
     from msgspec.structs import replace
@@ -99,6 +103,7 @@ PROTECTIONS = {
     ],
     "lapse": [("propd.loop.station:Station", "check_deadlines", never_lapsing)],
     "stop": [(CONTROLLER, "_stop", skipped)],
+    "stop latch": [(CONTROLLER, "_stop", always(never_latching))],
     "saved latches": [("propd.safety.latches:Latches", "_save", skipped)],
     "stamps": [(LEDGER, "stamp_fault", skipped)],
     "outcomes": [(LEDGER, "recall", skipped)],

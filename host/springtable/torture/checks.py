@@ -22,6 +22,7 @@ Check = Literal["loads", "once", "moves", "secrets", "finish"]
 
 JUDGE_EVERY_S = 0.5  # while a current flows unchanged. The whole of it is judged each time
 REMEMBER_S = 5.0  # longer than any rest that a shipped table asks of a load
+LAPSES_WITHIN_S = 0.1
 DISGUISED = 0.1  # the share of scenes that are also compared with a disguised position
 STUCK_S = 150.0  # people answer at once, and a bot gives up on a prop within a minute
 LONGEST_S = 7200.0
@@ -48,6 +49,8 @@ class Loads(Oracle):
         self._fresh: list[Spell] = []
         self._requests: dict[str, str] = {}  # the prompt that each permit was for
         self._acted: dict[str, str] = {}  # the permit that acted for each prompt
+        self._has_acted: set[Grant] = set()
+        self._open: set[Grant] = set()
         self._downs: list[tuple[float, float]] = []  # when there was no daemon
         self._venue, self._boots = venue, 0
         super().__init__(venue)
@@ -55,6 +58,8 @@ class Loads(Oracle):
         venue.on_request.append(self._asked)
 
     def after_step(self) -> None:
+        if self._open:
+            self._judge_lapses()
         if self._now < self._judge_at and not self._said:
             return
         self._judge_at = self._now + JUDGE_EVERY_S if self._flowing else inf
@@ -70,6 +75,15 @@ class Loads(Oracle):
         self._judge_at = -inf
         self.after_step()
 
+    def _judge_lapses(self) -> None:
+        """An armed prop is a hazard even if nobody touches it. Only an act runs on to its end."""
+        self._open = {g for g in self._open if g.ended == inf and g not in self._has_acted}
+        if late := [g for g in self._open if self._now > g.lapses + LAPSES_WITHIN_S]:
+            grant, daemon = min(late, key=lambda grant: grant.lapses), self._venue.daemon
+            if daemon and not daemon.frozen:
+                text = f"{grant.prop} is still armed, and its permit lapsed at {grant.lapses:.3f}"
+                raise Violation("loads", f"lapse: {text}")
+
     def _count(self, spell: Spell) -> None:
         grant = self._grant_of(spell)
         assert grant
@@ -79,6 +93,7 @@ class Loads(Oracle):
         # A dig acts as the claw drops. Homing and steering may be done again.
         if not (isinstance(self._limits[spell.line], Coil) or spell.line.endswith("winch.forward")):
             return
+        self._has_acted.add(grant)
         first = self._acted.setdefault(self._requests[id], id)
         if first != id:
             raise Violation("once", f"{first} and {id} both acted for {self._requests[id]}")
@@ -114,6 +129,8 @@ class Loads(Oracle):
         super()._hear_reply(t, grant, reply)
         if "acted" in reply:
             self._judge_at = -inf
+        elif reply["status"] == "accepted":
+            self._open.add(grant)
 
     def _hear_command(self, t: float, prop: str, message: Message) -> None:
         known = len(self.grants)

@@ -14,12 +14,14 @@ from propd.wire import Message
 from springtable.torture.venue import HOST_PLACES, Venue
 
 FUSE_S = 2.0  # a process that has not reached its place to crash by then is killed where it is
+BOARD_RETURNS_S = 3.0  # by its own watchdog
 STAGGER_S = (0, 0, 0.001, 0.005, 0.02, 0.1, 0.4)
 # Around each of the design's times: 0.1 and 0.2 s for the loop, 3 s, 5 s and 8 s for a permit.
 SPELLS_S = (0.05, 0.15, 0.3, 0.3, 1, 1, 2, 3.5, 3.5, 6, 9)
 JUMPS = (timedelta(seconds=2), timedelta(hours=1), timedelta(hours=12), timedelta(days=4000))
 # The chance that each of these brings on a fault. Props are rarely at work, so they count for most.
 CUES = {"start": 0.3, "move": 0.04, "command": 0.25, "reply": 0.15, "current": 0.3}
+_READER_FAULTS: list[dict[str, Any]] = [{"plugged": False}, {"silent": True}, {"garble": 0.05}]
 
 
 class Fault(NamedTuple):
@@ -78,8 +80,14 @@ class Storm:
             faults["stuck switch"] = Fault(partial(self._switch, "set"), ("switch",))
             faults["jam"] = Fault(self._jam, ("jam",))
             faults["emergency stop"] = Fault(self._stop, ("switch",), 0.5)
+            # A stop that is lost or late stops nothing, so it goes only over a sound network.
+            faults["stop message"] = Fault(self._stop_message, ("daemon", "broker", *_WEATHER), 0.5)
+        if file.readers:
+            faults["faulty reader"] = Fault(self._upset_reader, ("reader",), 2)
         if file.boards:
             faults["unplugged board"] = Fault(self._unplug, ("board",), 2)
+            faults["board crash"] = Fault(self._board_crash, ("board",))
+            faults["noisy cable"] = Fault(self._noisy_cable, ("board",))
         return faults
 
     def _strike(self) -> None:
@@ -205,6 +213,17 @@ class Storm:
         yield self._spell_s()
         self._venue.tamper("stop_button", pressed=False)
 
+    def _stop_message(self) -> Script:
+        yield LATENCY_S  # for a daemon that has just started to have spoken
+        self._venue.bus.publish(Message("stop", b""))
+        yield 0.05
+
+    def _upset_reader(self) -> Script:
+        how = self._rng.choice(_READER_FAULTS)
+        self._venue.tamper("reader", prop="claw", **how)
+        yield self._spell_s()
+        self._venue.tamper("reader", prop="claw")
+
     def _jam(self) -> Script:
         assert self._prop
         prop, axis = self._prop, {"axis": self._rng.choice(("x", "y", "winch"))}
@@ -219,14 +238,28 @@ class Storm:
         yield 1 + self._spell_s()
         self._venue.tamper("jam", prop=prop, **free)
 
+    def _board(self) -> str:
+        boards, probed = list(self._venue.file.boards), f"mines{self._hex['section']}"
+        return probed if probed in boards else self._rng.choice(boards)
+
     def _unplug(self) -> Script:
-        venue, boards = self._venue, list(self._venue.file.boards)
-        probed = f"mines{self._hex['section']}"
-        board = probed if probed in boards else self._rng.choice(boards)
+        venue, board = self._venue, self._board()
         venue.upset(0)
         venue.tamper("unplug", board=board)
         yield self._spell_s()
         venue.tamper("replug", board=board)
+
+    def _board_crash(self) -> Script:
+        self._venue.upset(0)
+        self._venue.tamper("hang", board=self._board())
+        yield BOARD_RETURNS_S
+
+    def _noisy_cable(self) -> Script:
+        venue, board, seconds = self._venue, self._board(), self._spell_s()
+        venue.upset(seconds)
+        venue.tamper("garble", board=board, share=self._rng.choice((0.002, 0.02)))
+        yield seconds
+        venue.tamper("garble", board=board, share=0)
 
 
 # When the copies of one message arrive, given when it would have.

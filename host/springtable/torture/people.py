@@ -19,6 +19,8 @@ GIVES_UP_S = 5.0  # on a prop, for the screen
 PATIENCE_S = 12.0
 STAFF_ROUND_S = 2.0
 CARELESS = 0.25  # the share of moves that are made at random
+# What is held to the reader: each of tags.toml, a stranger, and two stacked.
+TAGS = (["00000001"], ["00000002"], ["00000003"], ["DEADBEEF"], ["00000001", "00000002"])
 
 
 def gestures(venue: Venue, prop: str, mime: Sequence[Mapping[str, Any]]) -> Script:
@@ -107,7 +109,10 @@ class Player:
     def _working(self, prompt: str) -> Script:
         ask = self._minutes.play.prompts.get(prompt) if self._minutes.play else None
         if isinstance(ask, Ask) and ask.prop:
-            yield from gestures(self._venue, ask.prop.prop, ask.prop.hurried_mime or ask.prop.mime)
+            mime = ask.prop.hurried_mime or ask.prop.mime
+            if ask.prop.only_with == "reader":
+                mime = ({"do": "present", "ids": self._rng.choice(TAGS)},)
+            yield from gestures(self._venue, ask.prop.prop, mime)
 
     def _in_game(self, scene: Scene) -> Script:
         asides, rng = scene.asides, self._rng

@@ -2,28 +2,31 @@
 
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
-from propd.table import Table, load_table, shipped_table
+from propd.table import Table, parse_table, shipped_table
 from springtable.rules.catalog import find_game
 
 PHONES = ("Ada", "Ben", "Cy")
+CLAW = "[props.claw]\n"
+READER = 'reader = { port = "/dev/ttyUSB0", tags = "tags.toml" }\n'
 
 
 class Bill(NamedTuple):
     share: int  # of the seeds
     options: dict[str, Any]
     games: int = 1  # each after the first is a rematch
-    header: str | None = None  # a shipped table that has its props on the Pi's own pins
+    headers: tuple[str, ...] = ()  # shipped tables that have its props on the Pi's own pins
 
 
 # A dig costs as much to simulate as a whole game of Jack, so the claw's game is capped.
 BILLS = {
-    "teddy": Bill(30, {"max_turns": 30}, 3, "jack"),
-    "vampires": Bill(22, {"length": "short"}, 2, "bows"),
+    "teddy": Bill(30, {"max_turns": 30}, 3, ("jack",)),
+    "vampires": Bill(22, {"length": "short"}, 2, ("bows",)),
     "frienemies": Bill(20, {"length": "short", "max_rounds": 3}),
-    "jungle": Bill(16, {"length": "short", "max_turns": 3}, 1, "claw"),
+    "jungle": Bill(16, {"length": "short", "max_turns": 3}, 1, ("claw", "claw-credit")),
     "rawhide": Bill(3, {"length": "short"}),
     "alliances": Bill(3, {"length": "short", "max_turns": 30}),
     "enemies": Bill(3, {"length": "short", "max_cards": 12}),
@@ -40,22 +43,26 @@ class Plan(NamedTuple):
     has_undo: bool  # judging whether a move may be taken back adds to the cost of a seed
     pace: float
     is_real: bool  # as the host is told, so people must reset the props and lend bots a hand
+    has_reader: bool  # which names what a real claw has dug
 
     @classmethod
     def of(cls, seed: int) -> "Plan":
         rng = Random(f"{seed}/plan")
         [game] = rng.choices(list(BILLS), [bill.share for bill in BILLS.values()])
-        header = BILLS[game].header
-        table = header if header and rng.random() < 0.6 else "table"
+        headers = BILLS[game].headers
+        table = headers[seed % len(headers)] if headers and rng.random() < 0.6 else "table"
         has_guest = rng.random() < 0.25
         room = min(len(PHONES), find_game(game).min_players - has_guest)
         phones = PHONES[: rng.randint(1, room)]
         has_undo, pace = rng.random() < 0.15, rng.choice((0, 0, 0.05))
-        return cls(seed, game, table, phones, has_guest, has_undo, pace, rng.random() < 0.35)
+        is_real = rng.random() < 0.35
+        has_reader = is_real and "claw" in find_game(game).props and rng.random() < 0.6
+        return cls(seed, game, table, phones, has_guest, has_undo, pace, is_real, has_reader)
 
     def __str__(self) -> str:
         people = ", ".join((*self.phones, *["a guest at the kiosk"] * self.has_guest))
-        table = f"{self.table}.toml{', taken for real,' * self.is_real}"
+        table = f"{self.table}.toml{' with a tag reader' * self.has_reader}"
+        table += ", taken for real," * self.is_real
         return f"{self.game} on {table} at pace {self.pace:g}, with {people}"
 
     @property
@@ -68,7 +75,7 @@ class Plan(NamedTuple):
 
     @property
     def file(self) -> Table:
-        return _table_for(self.table, self.game)
+        return _table_for(self.table, self.game, self.has_reader)
 
     def rng(self, purpose: str) -> Random:
         """Each part has its own dice, so that a change to one leaves the others' alone."""
@@ -76,9 +83,10 @@ class Plan(NamedTuple):
 
 
 @cache
-def _table_for(name: str, game: str) -> Table:
+def _table_for(name: str, game: str, has_reader: bool) -> Table:
     """A shipped table, less the props and boards that this game has no use for."""
-    whole = load_table(shipped_table(name))
+    text = shipped_table(name).read_text(encoding="utf-8").replace(CLAW, CLAW + READER * has_reader)
+    whole = parse_table(text, str(Path(__file__).with_name(f"{name}.toml")))  # beside tags.toml
     props = {name: entry for name, entry in whole.props.items() if name in find_game(game).props}
     kept = ("safety", *props)
     lines = {name: line for name, line in whole.lines.items() if name.partition(".")[0] in kept}

@@ -51,18 +51,17 @@ IN_THE_HOST = {
 TEETH = {
     "duds": ("loads", ["frienemies"], 0),
     "pulse": ("loads", ["teddy"], 3),
-    "monostable": ("loads", ["jungle"], 7),
-    "outcomes": ("once", ["teddy"], 17),
-    "journalled permits": ("once", ["vampires"], 33),
-    "unsaved moves": ("moves", ["teddy"], 32),
+    "monostable": ("loads", ["jungle"], 12),
+    "lapse": ("loads", ["teddy"], 17),
+    "stop latch": ("loads", ["teddy"], 5),
+    "outcomes": ("once", ["teddy"], 48),
+    "journalled permits": ("once", ["vampires"], 128),
+    "unsaved moves": ("moves", ["teddy"], 47),
     "commits": ("moves", ["teddy"], 0),
     "private events": ("secrets", ["alliances"], 75),
     "curtain": ("secrets", ["vampires"], 0),
-    "giving up": ("finish", ["teddy"], 35),
+    "giving up": ("finish", ["teddy"], 43),
 }
-
-# It needs a crossbow open just as the host goes for over 3 s, which few seeds have.
-RARE = {"lapse": ("loads", ["vampires"], 505)}
 
 
 def first_caught(check, games, first=0):
@@ -73,15 +72,13 @@ def first_caught(check, games, first=0):
     pytest.fail(f"no seed from {first} to {first + SEARCHED} fails the check of {check}")
 
 
-@pytest.mark.parametrize(
-    "protection", [*TEETH, *(pytest.param(name, marks=pytest.mark.soak) for name in RARE)]
-)
+@pytest.mark.parametrize("protection", TEETH)
 def test_a_missing_protection_is_caught(protection, monkeypatch):
     for name, patches in IN_THE_HOST.items():
         monkeypatch.setitem(PROTECTIONS, name, patches)
     with monkeypatch.context() as patched:
         remove(patched, protection)
-        caught = first_caught(*(TEETH | RARE)[protection])
+        caught = first_caught(*TEETH[protection])
     assert run_seed(caught.plan.seed).violation is None
 
 

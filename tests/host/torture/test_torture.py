@@ -18,8 +18,9 @@ from tests.support.protections import remove
 FAULTS = {
     *("host crash", "daemon crash", "power cut", "dead broker", "host stall", "daemon stall"),
     *("lost messages", "repeated messages", "delayed messages", "reordered messages"),
+    *("board crash", "noisy cable"),
     *("bounce", "stuck switch", "jam", "unplugged board", "emergency stop"),
-    *("full disk", "clock jump", "pause"),
+    *("stop message", "faulty reader", "full disk", "clock jump", "pause"),
 }
 SLICE = range(12)
 
