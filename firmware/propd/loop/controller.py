@@ -210,6 +210,7 @@ class Controller:
         return next((f"{n} {troubles[n]}" for n in self._safety_lines if n in troubles), None)
 
     def _check_safety_lines(self, now: float) -> None:
+        self._supply.look(now)
         if not self._latches.get(TABLE) and (reason := self._reason_to_stop(now)):
             self._stop(reason, now)
         elif reason := self._safety_trouble() or self._supply.failure(now):

@@ -15,6 +15,7 @@ SURELY_LASTS_S = 0.142
 TOGGLE_S = 0.02
 # How long the supply may take to follow the heartbeat, up or down, before that is a failure.
 FOLLOWS_WITHIN_S = 0.5
+SECOND_LOOK_S = 0.05
 
 
 class Supply:
@@ -28,7 +29,7 @@ class Supply:
         self._beating_since: float | None = None
         self._toggle_at = self._lasts_until = NEVER
         self._down_by = now + SUPPLY_TIMEOUT_S + FOLLOWS_WITHIN_S
-        self._was_up = False
+        self._was_up = self._has_looked = False
         self.budget_a = safety.supply_a if safety else NEVER
 
     @property
@@ -58,6 +59,14 @@ class Supply:
             return "the loads' supply did not come up: check its fuse, its plug and the heartbeat"
         return None
 
+    def look(self, now: float) -> None:
+        """The last of the supply's time to drop counts from a pass.
+
+        A loop that has stood still may wake before the thread that would tell it of the drop.
+        """
+        if not self._has_looked and now >= self._down_by - SECOND_LOOK_S:
+            self._has_looked, self._down_by = True, now + SECOND_LOOK_S
+
     def is_stuck_on(self, now: float) -> bool:
         """A welded relay or a bypassed monostable: the hardware no longer has the last word."""
         if self._safety is None or self._safety.supply is None or self._beating_since is not None:
@@ -80,13 +89,14 @@ class Supply:
         if self._beating_since is not None:
             self._beating_since = None
             self._toggle_at = self._lasts_until = NEVER
-            self._high = self._was_up = False
+            self._high = self._was_up = self._has_looked = False
             self._down_by = now + SUPPLY_TIMEOUT_S + FOLLOWS_WITHIN_S
             self._hal.write(HEARTBEAT, 0)
 
     def deadline(self, now: float) -> float:
         if self._beating_since is None:
-            return self._down_by if now < self._down_by else NEVER
+            look_at = self._down_by - (0 if self._has_looked else SECOND_LOOK_S)
+            return look_at if now < look_at else self._down_by if now < self._down_by else NEVER
         return min(self._toggle_at, self._up_at() if now < self._up_at() else NEVER)
 
     def _up_at(self) -> float:

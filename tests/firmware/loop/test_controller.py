@@ -85,6 +85,22 @@ def test_a_welded_supply_relay_stops_the_table(table):
     assert table.ask("table", "reset")["status"] == "refused"
 
 
+@pytest.mark.parametrize("frozen_s", [0.72, 6])
+def test_a_supply_that_dropped_while_the_daemon_stood_still_is_not_taken_for_welded(
+    table, frozen_s
+):
+    permit = table.permit("jack", "crank")
+    table.tamper("set", line="safety.supply", level=False, hold=True)
+    table.ask("jack", "cancel", permit=permit)
+    table.set_frozen(True)
+    table.wait(frozen_s)
+    table.set_frozen(False)
+    table.wait(0.005)  # the loop's thread wakes before the one that brings it edges
+    table.tamper("mend", line="safety.supply")
+    table.wait(1)
+    assert not table.status["stopped"]
+
+
 def test_the_stop_topic_cuts_a_pulse_short_and_latches_until_reset(table):
     permit = start_firing(table)
     table.bus.publish(Message("stop", b""))
