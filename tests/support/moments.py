@@ -26,7 +26,7 @@ NAMES = [
 TABLES = {"teddy": "jack", "jungle": "claw", "frienemies": "table", "vampires": "bows"}
 
 
-def seated(game, at_kiosk, props=None, seed=0):
+def seated(game, at_kiosk, props=None, seed=0, names=None):
     """A game about to begin. `props` is "simulated", "real" or None."""
     venue, rules = Venue(TABLES.get(game, "jack"), seed=seed, pace=0), find_game(game)
     if props == "real":
@@ -36,8 +36,8 @@ def seated(game, at_kiosk, props=None, seed=0):
         venue.rig.wait(10)
     options = {} if game == "teddy" or seed > 3 else {"length": "short"}
     venue.table.choose(game, options)
-    names = NAMES[::-1] if at_kiosk else NAMES
-    for name in names[: max(rules.min_players, min(rules.max_players, 4))]:
+    usual = (NAMES[::-1] if at_kiosk else NAMES)[: max(rules.min_players, 4)]
+    for name in (names or usual)[: rules.max_players]:
         venue.table.join(KIOSK if at_kiosk else name, name)
     venue.begin(game, **options)
     return venue

@@ -69,12 +69,12 @@ export function fit(text) {
   if (text.getComputedTextLength() > text.dataset.fit) text.setAttribute("textLength", text.dataset.fit);
 }
 
-// The kiosk's banner cannot grow, so a sentence with long names in it is set smaller.
+// A box that cannot grow is given the largest --shrink, down to its data-shrinks, at which all of it shows.
 export function shrink(box) {
   const spills = () =>
     box.scrollHeight > box.clientHeight + 2 || [...box.children].some((line) => line.scrollWidth > line.clientWidth + 1);
-  for (const size of [1, 0.9, 0.8, 0.7, 0.6]) {
-    box.style.setProperty("--shrink", size);
-    if (!spills()) return;
+  for (let percent = 100; percent >= Math.round(box.dataset.shrinks * 100); percent -= 5) {
+    box.style.setProperty("--shrink", percent / 100);
+    if (!box.toggleAttribute("data-spills", spills())) return;
   }
 }

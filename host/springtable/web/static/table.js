@@ -82,9 +82,13 @@ function show(html) {
     showPicks();
   });
   root.querySelectorAll("[data-fit]").forEach(fit);
-  root.querySelectorAll(".play .banner").forEach(shrink);
+  shrinkAll();
   tick();
   announce();
+}
+
+function shrinkAll() {
+  root.querySelectorAll("[data-shrinks]").forEach(shrink);
 }
 
 function expect(withinMs, offline) {
@@ -239,6 +243,7 @@ if ("live" in root.dataset) {
   if (document.body.classList.contains("kiosk")) wakeSound();
   connect();
   setInterval(tick, 250);
+  addEventListener("resize", shrinkAll);
   addEventListener("online", connect);
   document.addEventListener("visibilitychange", () => document.hidden || connect());
 }

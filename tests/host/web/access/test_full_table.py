@@ -1,0 +1,46 @@
+"""The screens that are tightest when every seat is taken."""
+
+from itertools import islice
+
+import pytest
+
+from springtable.table import KIOSK
+from tests.support import moments
+from tests.support.mirror import draw
+
+NAMES = [f"Christoph{letter}" for letter in "abcdeghknopq"]
+CUT_OFF = """(selector) => [...document.querySelectorAll(selector)]
+    .filter((e) => e.scrollHeight > e.clientHeight + 2 || e.scrollWidth > e.clientWidth)
+    .map((e) => e.innerText)"""
+
+
+def cards(game, seed):
+    """(device, html) of the kiosk and of whoever is asked, as each card is dealt or turned."""
+    venue, seen = moments.seated(game, at_kiosk=False, seed=seed, names=NAMES), set()
+    for device, decision in moments.turns(venue, seed):
+        view = decision.view
+        moment = view.cards, view.revealed, decision.offer.kind == "judge"
+        if view.card and moment not in seen:
+            seen.add(moment)
+            yield from (("kiosk", draw(venue, KIOSK)), ("phone", draw(venue, device)))
+
+
+def assert_cards_show_whole(mirrors, screens):
+    pages = {screen: mirrors(screen) for screen in ("kiosk", "phone")}
+    most = 0
+    for screen, html in screens:
+        pages[screen].show(html)
+        assert pages[screen].page.evaluate(CUT_OFF, ".trivia-body") == [], screen
+        most = max(most, html.count('class="trivia-graded'))
+    return most
+
+
+def test_three_teams_see_the_whole_of_their_card(mirrors):
+    assert assert_cards_show_whole(mirrors, islice(cards("friends", seed=1), 20)) == 3
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("game", ["enemies", "friends"])
+def test_every_card_of_a_game_shows_whole(mirrors, game, seed):
+    assert assert_cards_show_whole(mirrors, cards(game, seed)) >= 2
