@@ -4,14 +4,32 @@ from itertools import islice
 
 import pytest
 
+from springtable.rules.catalog import find_game, installed_games
 from springtable.table import KIOSK
 from tests.support import moments
+from tests.support.browser import OFF_SCREEN
 from tests.support.mirror import draw
+from tests.support.venue import Venue
 
 NAMES = [f"Christoph{letter}" for letter in "abcdeghknopq"]
 CUT_OFF = """(selector) => [...document.querySelectorAll(selector)]
     .filter((e) => e.scrollHeight > e.clientHeight + 2 || e.scrollWidth > e.clientWidth)
     .map((e) => e.innerText)"""
+
+
+@pytest.mark.parametrize("game", installed_games())
+def test_a_lobby_shows_every_name_and_button(mirrors, game):
+    venue = Venue()
+    venue.table.choose(game, {})
+    seats = find_game(game).max_players
+    for name in NAMES[:seats]:
+        venue.table.join(name, name)
+    for screen, device in (("kiosk", KIOSK), ("phone", NAMES[0])):
+        mirror = mirrors(screen)
+        mirror.show(draw(venue, device))
+        assert mirror.page.locator(".seats .taken").count() == seats
+        assert mirror.page.evaluate(OFF_SCREEN) == []
+        assert mirror.page.evaluate(CUT_OFF, ".seats b") == []
 
 
 def cards(game, seed):
