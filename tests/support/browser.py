@@ -12,6 +12,7 @@ from tests.support.programs import until
 KIOSK = {"width": 1920, "height": 1080}
 SMALL_KIOSK = {"width": 1024, "height": 600}
 PHONE = {"width": 360, "height": 640}
+FINGERTIP_PX = 44
 
 FLAGS = [
     "--disable-gpu",

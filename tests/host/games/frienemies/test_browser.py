@@ -2,9 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.support.browser import SMALL_KIOSK, look, next_decision
-
-FINGERTIP_PX = 44
+from tests.support.browser import FINGERTIP_PX, SMALL_KIOSK, look, next_decision
 
 
 def test_a_phone_plays_four_bots_to_the_end(start_host, visit):

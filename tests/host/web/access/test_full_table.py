@@ -7,7 +7,7 @@ import pytest
 from springtable.rules.catalog import find_game, installed_games
 from springtable.table import KIOSK
 from tests.support import moments
-from tests.support.browser import OFF_SCREEN
+from tests.support.browser import FINGERTIP_PX, OFF_SCREEN
 from tests.support.mirror import draw
 from tests.support.venue import Venue
 
@@ -62,3 +62,28 @@ def test_three_teams_see_the_whole_of_their_card(mirrors):
 @pytest.mark.parametrize("game", ["enemies", "friends"])
 def test_every_card_of_a_game_shows_whole(mirrors, game, seed):
     assert assert_cards_show_whole(mirrors, cards(game, seed)) >= 2
+
+
+def test_a_guest_at_the_kiosk_has_hexes_a_fingertip_wide(mirrors):
+    venue = moments.seated("frienemies", at_kiosk=True, names=NAMES)
+    mirror, asked = mirrors("kiosk"), moments.turns(venue)
+    for kind, label in (("lay", "Lay a mine on"), ("order", "Move to")):
+        next(decision for _, decision in asked if decision.offer.kind == kind)
+        mirror.show(draw(venue))
+        if kind == "order":
+            mirror.page.locator(".decision [data-pick]").first.click()
+        box = mirror.page.get_by_role("button", name=label).first.bounding_box()
+        assert min(box["width"], box["height"]) >= FINGERTIP_PX
+
+
+def test_the_table_sees_who_asks_whom_for_which_hex(mirrors):
+    venue = moments.seated("frienemies", at_kiosk=False, names=NAMES)
+    asked = next(d for _, d in moments.turns(venue) if d.offer.kind == "card")
+    mirror = mirrors("kiosk")
+    mirror.show(draw(venue))
+    parley = mirror.page.locator(".frienemies-parley")
+    guest, host = NAMES[asked.view.turn.seat], NAMES[asked.seat]
+    assert parley.locator("bdi").all_inner_texts() == [guest, host]
+    assert (
+        f"Section {asked.seat + 1}, hex {asked.view.turn.route[0] % 19 + 1}" in parley.inner_text()
+    )
