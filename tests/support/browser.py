@@ -97,10 +97,10 @@ def next_decision(kiosk, pages):
     def asked():
         for page in pages:
             if cards := page.eval_on_selector_all(
-                ".decision", "all => all.map(e => [e.id, e.className])"
+                ".decision", "all => all.map(e => [e.id, e.dataset.kind])"
             ):
-                id, classes = cards[0]
-                return page, classes.split()[2], page.locator(f'[id="{id}"]')
+                id, kind = cards[0]
+                return page, kind, page.locator(f'[id="{id}"]')
         return kiosk.locator(".finale").is_visible()
 
     found = until(asked, 90, "a decision or the end")

@@ -39,7 +39,7 @@ def test_two_phones_play_a_short_game_to_the_rescue(start_host, visit):
 
     for phone in phones.values():
         phone.evaluate(KEEP_PLAYING)
-    expect(kiosk.locator(".finale.rescued")).to_be_visible(timeout=120_000)
+    expect(kiosk.locator(".finale[data-kind=rescued]")).to_be_visible(timeout=120_000)
     expect(kiosk.locator(".alliances-revealed .portrait")).to_have_count(2)
     look(kiosk, "alliances-end")
     look(first, "alliances-phone-end")

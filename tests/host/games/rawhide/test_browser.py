@@ -82,7 +82,7 @@ def test_two_phones_drive_a_herd_through_a_gate_and_play_to_the_end(start_host, 
     ada, rival = phones = [cafe.phone(name) for name in NAMES]
     ada.get_by_role("button", name="Start the game").tap()
     ada.get_by_role("button", name="That was me").tap()
-    ada.locator(".decision.act").wait_for()
+    ada.locator(".decision[data-kind=act]").wait_for()
     expect(kiosk.locator(".rawhide-card")).to_have_count(0)
 
     card, route = quickest_drive(ada)

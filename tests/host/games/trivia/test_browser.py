@@ -25,7 +25,7 @@ def decisions(page, name):
 
     def asked():
         found = page.eval_on_selector_all(
-            f"{ASKED}, .finale", "all => all.map(e => [e.id, e.classList[2]])"
+            f"{ASKED}, .finale", "all => all.map(e => [e.id, e.dataset.kind])"
         )
         return found and found[0]
 
@@ -59,7 +59,7 @@ def test_a_phone_plays_enemies_to_the_end(start_host, visit):
         if kind == "guess" and not called:
             phone.get_by_label("Call a penalty").tap()
             look(phone, "enemies-phone-penalty")
-            phone.locator(".penalty").get_by_role("button", name="Marble").tap()
+            phone.locator(".decision[data-kind=penalty]").get_by_role("button", name="Marble").tap()
             expect(cafe.kiosk.locator(".happened")).to_have_text("No penalty. Play on.")
             called = True
         elif kind == "guess" and decision.locator("input").count():
