@@ -22,7 +22,8 @@ def test_a_phone_keeps_its_seat_and_a_double_tap_is_one_move(start_host, visit):
             const late = setTimeout;
             window.setTimeout = (what, ms) => ms === 350 ? (window.unblock = what) : late(what, ms);
             tap();
-            while (!document.querySelector(".ask")) await new Promise(requestAnimationFrame);
+            const isAsked = () => document.querySelector(".decision[data-kind=ask]");
+            while (!isAsked()) await new Promise(requestAnimationFrame);
             document.getAnimations().forEach((animation) => animation.cancel());
             const under = document.elementsFromPoint(x + width / 3, y + height / 2);
             tap();

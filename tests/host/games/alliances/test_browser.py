@@ -10,7 +10,7 @@ KEEP_PLAYING = """() => setInterval(() => {
     if (!desk) return;
     const touch = (...choices) => choices.map((c) => desk.querySelector(c)).find(Boolean).click();
     desk.dataset.done = "";
-    if (desk.matches(".draw")) return touch("button");
+    if (desk.dataset.kind === "draw") return touch("button");
     touch("button.useful", "[data-pick]");
     touch(".shown button");
 }, 5)"""
