@@ -36,7 +36,7 @@ WATCH = """() => {
     let tell;
     new MutationObserver(() => {
         const at = performance.now() / 1000;
-        const line = document.querySelector(".happened.held, .happened.sprung");
+        const line = document.querySelector(".happened:is([data-kind=held], [data-kind=sprung])");
         const key = line && `${line.closest("main").id} ${line.id}`;
         if (!key || seen.has(key)) return;
         seen.add(key);
