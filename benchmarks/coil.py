@@ -20,7 +20,11 @@ DEBOUNCED = f"with {DEBOUNCE_S * 1000:g} ms of debounce"
 
 def measure(stage: Stage) -> list[Row]:
     count, rng = stage.count(PULSES, 5), Random(0)
-    with propd(stage) as ours, mpf(stage) as theirs, Granter(stage, "jack/reply") as host:
+    with (
+        propd(stage) as ours,
+        mpf(stage) as theirs,
+        Granter(stage, "jack/reply", "other/reply") as host,
+    ):
         _watch(ours, theirs)
         for _ in range(count):
             _fire(ours, host, rng)

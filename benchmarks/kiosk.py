@@ -40,7 +40,7 @@ WATCH = """() => {
         const key = line && `${line.closest("main").id} ${line.id}`;
         if (!key || seen.has(key)) return;
         seen.add(key);
-        shown.push([at, line.matches(".sprung")]);
+        shown.push([at, line.dataset.kind === "sprung"]);
         tell?.();
     }).observe(document.getElementById("root"), { subtree: true, childList: true });
     window.nextCrank = () => new Promise((resolve) => {
