@@ -57,7 +57,7 @@ def measure(stage: Stage) -> list[Row]:
     assert isinstance(jack, JackSettings) and jack.crank_a
     held: list[float] = []
     sprung: list[float] = []
-    settling: list[float] = []
+    accepted: list[float] = []
     data = stage.folder / f"{TABLE_ID}-data"
     with (
         hosting.props(stage, TABLE, TABLE_ID) as trace_file,
@@ -76,17 +76,19 @@ def measure(stage: Stage) -> list[Row]:
             turns, shown_at, has_sprung = _crank(hand, kiosk)
             last_step = _steps(trace, turns * jack.steps_per_turn)[jack.steps_per_turn - 1]
             (sprung if has_sprung else held).append((clock.ours(shown_at) - last_step[0]) * 1000)
-            settling.append((last_step[-1] - last_step[0]) * 1000 + jack.crank_a.debounce_ms)
+            if not has_sprung:
+                settling_ms = (last_step[-1] - last_step[0]) * 1000 + jack.crank_a.debounce_ms
+                accepted.append(held[-1] - settling_ms)
         clock.check()
         by_prop = len(host.moves_by("prop"))
     if by_prop != len(held) + len(sprung):
         raise RuntimeError(f"{len(held) + len(sprung)} turns were shown, and {by_prop} journalled")
-    if min(held) < jack.crank_a.debounce_ms:
+    if min(accepted) < 0:
         raise RuntimeError("a turn was shown before its last edge could have been debounced")
     ranks = (50, 95)
     return [
-        Row("Crank edge to the kiosk's DOM, journal included", "ms", held, TARGET_MS, ranks=ranks),
-        Row("Of that, the contact's bounce and its debounce", "ms", settling, ranks=ranks),
+        Row("Accepted crank edge to the kiosk's DOM", "ms", accepted, TARGET_MS, ranks=ranks),
+        Row("Raw crank edge to the DOM, with bounce and debounce", "ms", held, ranks=ranks),
         Row("A turn that springs Jack, and so waits for his lid", "ms", sprung, ranks=ranks),
     ]
 

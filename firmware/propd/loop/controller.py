@@ -192,7 +192,10 @@ class Controller:
             self.latch(TABLE, reason)
 
     def _hear_switches(self, now: float) -> None:
-        for edge in self._switches.read(self._hal.poll(now), now):
+        signals = self._hal.poll(now)
+        if not signals and now < self._switches.deadline:
+            return
+        for edge in self._switches.read(signals, now):
             if station := self._owners.get(edge.line):
                 station.on_edge(edge, now)
             elif edge.line == STOP and edge.active:

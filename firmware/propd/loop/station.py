@@ -106,7 +106,8 @@ class Station:
 
     def check_deadlines(self, now: float) -> None:
         """What must end does so before any edge is heard."""
-        if permit := self.permit:
+        permit = self.permit
+        if permit and (permit.withdrawn or self.deadline(now) <= now):
             with self._attending(now):
                 for guard in permit.needs.guards:
                     if guard.deadline <= now:

@@ -62,6 +62,8 @@ class Switches:
 
     @property
     def deadline(self) -> float:
+        if not (self._settling or self._calm_at or self._stuck_at):
+            return NEVER
         settles_at = max(min(self._settling.values(), default=NEVER), self._caught_up_at)
         return min(settles_at, *self._calm_at.values(), *self._stuck_at.values(), NEVER)
 

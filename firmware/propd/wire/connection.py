@@ -23,6 +23,8 @@ from propd.wire.troubles import bad_login, distrust, unanswered
 
 log = logging.getLogger(__name__)
 
+READ, WRITE = selectors.EVENT_READ, selectors.EVENT_WRITE
+
 KEEPALIVE_S = 5
 LOOKS_S = 1.5  # for a ping that is due. The broker waits half as long again as KEEPALIVE_S
 GREETING_S = 3  # a broker that has not confirmed our subscriptions by then never will
@@ -157,25 +159,31 @@ class Connection:
 
     def _serve(self, client: _Client) -> None:
         pipe, greeted_by = client.pipe, time.monotonic() + GREETING_S
+        look_at, is_stalled = time.monotonic() + LOOKS_S, False
         bell, self._clapper = socket.socketpair()
         with bell, self._clapper, selectors.DefaultSelector() as selector:
             self._clapper.setblocking(False)
-            selector.register(bell, selectors.EVENT_READ)
-            selector.register(pipe, selectors.EVENT_READ)
+            selector.register(bell, READ)
+            selector.register(pipe, READ)
             while not self._closing.is_set() and (self._client or time.monotonic() < greeted_by):
                 with self._lock:
-                    client.loop_misc()
                     if self._is_dropped:
                         return
-                    client.loop_write()
+                    if client.want_write():
+                        client.loop_write()
                     self._write(client)
-                    writing = selectors.EVENT_WRITE if pipe.unsent else 0
-                selector.modify(pipe, selectors.EVENT_READ | writing)
-                for key, _ in selector.select(LOOKS_S):
+                    was_stalled, is_stalled = is_stalled, bool(pipe.unsent)
+                if is_stalled != was_stalled:
+                    selector.modify(pipe, READ | WRITE if is_stalled else READ)
+                for key, _ in selector.select(max(0, look_at - time.monotonic())):
                     if key.fileobj is bell:
                         bell.recv(1024)
                     else:
                         self._read(client)
+                if (now := time.monotonic()) >= look_at - LOOKS_S / 2:
+                    look_at = now + LOOKS_S
+                    with self._lock:
+                        client.loop_misc()
 
     def _read(self, client: _Client) -> None:
         with self._lock:

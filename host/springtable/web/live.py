@@ -25,7 +25,7 @@ class Rhythm(NamedTuple):
     yields_s: float  # to the screen that the whole table is watching
 
 
-KIOSK_RHYTHM = Rhythm(gathers_s=0.05, yields_s=0)
+KIOSK_RHYTHM = Rhythm(gathers_s=0.1, yields_s=0)
 PHONE_RHYTHM = Rhythm(gathers_s=0.08, yields_s=0.02)
 
 
