@@ -6,11 +6,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
+from msgspec import to_builtins
 from msgspec.structs import replace
 
 from springtable.bridge import Bridge, Errand, Permit
 from springtable.match import Journal, Match
 from springtable.rules import Ask
+from springtable.rules.playthrough import Refused
 
 MIME_AGAIN_S = 8.0  # in case the gesture was lost
 
@@ -101,6 +103,11 @@ class Stagehand:
                 errand.report, sensors=sensors, simulated=self._bridge.is_simulated(now)
             )
             move = play.game.read_prop(play.state, ask, report)
+        try:
+            # A value from the wire may equal a legal one, as true does 1, and yet not read back.
+            move = move and play.read_move(to_builtins(move))
+        except Refused:
+            move = None
         self._match.release(id, move, now)
 
     def _mime(self, id: str, errand: Errand, now: float) -> None:

@@ -8,6 +8,8 @@ import pytest
 from propd.wire import Message
 from springtable.bridge import Errand
 from springtable.drawings.jack import TRIALS
+from springtable.games.jungle import Jungle
+from springtable.games.jungle.pieces import Dug
 from springtable.games.teddy.pieces import Crank, Deny
 from springtable.match import Journal
 from springtable.rules import Pass, PropReport, PropRequest
@@ -393,3 +395,18 @@ def test_the_players_are_not_asked_while_a_dig_whose_outcome_was_lost_is_still_m
     rig.outcome(dig)
     rig.wait(0.1)
     assert not bridge.is_working_on(errand, rig.now)
+
+
+def test_a_move_from_a_prop_that_would_not_read_back_is_not_journalled(monkeypatch):
+    read = []
+
+    def count_true(game, state, ask, report):
+        read.append(report)
+        return Dug(True)
+
+    monkeypatch.setattr(Jungle, "read_prop", count_true)
+    venue = Venue("claw", pace=0)
+    venue.begin("jungle")
+    venue.rig.wait_for(lambda: read, within_s=600)
+    assert not [entry for entry in venue.record.entries if entry.by == "prop"]
+    venue.record.replay()
