@@ -20,7 +20,7 @@ import msgspec
 
 from benchmarks.figures import Row
 from benchmarks.stage import Stage
-from springtable.decks.library import HAND_OF_EACH_KIND
+from springtable.decks.rotation import HAND_OF_EACH_KIND
 from springtable.games.trivia import cards, questions
 from springtable.games.trivia.pieces import Recall, Say
 from springtable.match import Match, Tempo
@@ -98,4 +98,4 @@ def measure(stage: Stage) -> list[Row]:
         for kind in installed_games().values()
         for ms in series_ms(kind, games, time.perf_counter)
     ]
-    return [Row("a smart bot's decision", "ms", took, LIMIT_MS, ranks=(50, 99, 100))]
+    return [Row("A smart bot's decision", "ms", took, LIMIT_MS, ranks=(50, 99, 100))]

@@ -44,7 +44,7 @@ def measure(stage: Stage) -> list[Row]:
         )
     return [
         Row(f"Host's memory in a game, {PHONES} phones", "MiB", sizes, TARGET_MIB),
-        Row("Its peak since it started", "MiB", [peak], TARGET_MIB, ranks=(100,)),
+        Row("Host's peak memory", "MiB", [peak], TARGET_MIB, ranks=(100,)),
     ]
 
 

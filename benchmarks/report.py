@@ -34,7 +34,7 @@ def write_into(page: Path, rows: Sequence[Row]) -> None:
     _, end, after = rest.partition(END)
     if not (begin and end):
         raise SystemExit(f"{page} has lost its markers: {BEGIN} {END}")
-    figures = f"One run, on {machine()}.\n\n{table(rows)}"
+    figures = f"Measured on {machine()}.\n\n{table(rows)}"
     page.write_text(f"{before}{BEGIN}\n{figures}\n{END}{after}", encoding="utf-8")
 
 

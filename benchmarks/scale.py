@@ -67,8 +67,8 @@ def measure(stage: Stage) -> list[Row]:
     return [
         row("Host's start to ready", starts),
         row(f"Staff pages, all {len(shown)}", pooled),
-        row(f"The page or download that grows most, `{worst}`", pages[worst], ranks=(50,)),
-        row("The spreadsheet, for each 1,000 lines", exports, ranks=(50,)),
+        row("The staff page that grows most", pages[worst], ranks=(50,)),
+        row("The spreadsheet, per 1,000 lines", exports, ranks=(50,)),
     ]
 
 
