@@ -94,8 +94,8 @@ class Bridge:
         return now < self._outranked_until
 
     def is_listening(self, now: float) -> bool:
-        """It is too soon to say that there is no daemon."""
-        return now < self._started_at + LISTENS_S and self.watch.status(now) is None
+        """It is too soon to say that there is no daemon, or that it lacks a prop."""
+        return now < self._started_at + LISTENS_S and not self.watch.has_heard_all(now)
 
     def problem(self, prop: str, now: float) -> str | None:
         if self.is_outranked(now):

@@ -75,6 +75,11 @@ class Watch:
         """The daemon's status, if it is alive."""
         return self._status if now < self.silent_at else None
 
+    def has_heard_all(self, now: float) -> bool:
+        """A live status can overtake the retained states of the props that it names."""
+        status = self.status(now)
+        return status is not None and all(prop in self._states for prop in status.props)
+
     def problem(self, prop: str, now: float) -> str | None:
         """Why a prop is out of use, in words for the players."""
         status = self.status(now)
