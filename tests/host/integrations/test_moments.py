@@ -148,7 +148,7 @@ def test_every_cue_keeps_time_with_the_kiosk(id):
         ending: float(seconds)
         for selector, seconds in waits
         for ending in game.endings
-        if f".{id}" in selector and not selector.endswith(tuple(set(game.endings) - {ending}))
+        if f".{id}" in selector and set(re.findall(r'ending="(\w+)"', selector)) <= {ending}
     }
     assert cues.finish_after_s == shown_after_s
 
