@@ -100,3 +100,19 @@ def test_either_stop_outlives_a_real_daemon(start_player):
 def test_without_its_file_it_does_not(start_player):
     with pytest.raises(AssertionError, match="not latched"):
         check_stop_in_the_rig(start_player(without=["saved latches"]), "topic")
+
+
+def test_a_flicker_of_the_stop_under_a_frozen_daemon_ends_with_the_monostable_and_latches():
+    table = rested_table()
+    VirtualPlayer(table).switch_on(["claw.x.forward"])
+    table.set_frozen(True)
+    table.tamper("stop_button")
+    table.wait(0.05)
+    assert not table.loads_on
+    table.tamper("stop_button", pressed=False)
+    table.wait(0.151)
+    assert not table.loads_on
+    table.set_frozen(False)
+    table.wait(0.1)
+    assert not table.loads_on
+    assert_every_prop_is_stopped(table)

@@ -17,6 +17,7 @@ FUSE_S = 2.0  # a process that has not reached its place to crash by then is kil
 BOARD_RETURNS_S = 3.0  # by its own watchdog
 STAGGER_S = (0, 0, 0.001, 0.005, 0.02, 0.1, 0.4)
 # Around each of the design's times: 0.1 and 0.2 s for the loop, 3 s, 5 s and 8 s for a permit.
+TWIST_S = 0.24
 SPELLS_S = (0.05, 0.15, 0.3, 0.3, 1, 1, 2, 3.5, 3.5, 6, 9)
 JUMPS = (timedelta(seconds=2), timedelta(hours=1), timedelta(hours=12), timedelta(days=4000))
 # The chance that each of these brings on a fault. Props are rarely at work, so they count for most.
@@ -210,7 +211,12 @@ class Storm:
 
     def _stop(self) -> Script:
         self._venue.tamper("stop_button", pressed=True)
-        yield self._spell_s()
+        yield (held_s := self._spell_s())
+        # The button latches until it is twisted, which outlasts the monostable. A running daemon
+        # is held to more than that, and must latch on a mere flicker.
+        daemon = self._venue.daemon
+        if held_s < TWIST_S and (daemon is None or daemon.frozen):
+            yield TWIST_S - held_s
         self._venue.tamper("stop_button", pressed=False)
 
     def _stop_message(self) -> Script:
