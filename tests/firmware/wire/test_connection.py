@@ -9,23 +9,30 @@ from propd.wire.pipe import Pipe
 from tests.support.programs import until
 
 
-def test_a_reconnect_resubscribes_and_brings_no_backlog(broker):
-    heard, links = [], []
-
-    def hear(message):
-        heard.append(message.payload)
-        raise RuntimeError("a callback that fails must not end the connection")
-
+def linked(broker, on_message, **options):
+    links = []
     connection = Connection(
         Broker.parse(broker.url),
         "t",
         role="test",
         topics=["x"],
-        on_message=hear,
+        on_message=on_message,
         on_link=links.append,
+        **options,
     )
     connection.start()
     until(lambda: links == [True])
+    return connection, links
+
+
+def test_a_reconnect_resubscribes_and_brings_no_backlog(broker):
+    heard = []
+
+    def hear(message):
+        heard.append(message.payload)
+        raise RuntimeError("a callback that fails must not end the connection")
+
+    connection, links = linked(broker, hear)
     connection.send(Message("x", b"one"))
     connection.send(Message("x", b"two"))
     until(lambda: len(heard) == 2)
@@ -40,22 +47,6 @@ def test_a_reconnect_resubscribes_and_brings_no_backlog(broker):
     until(lambda: b"three" in heard)
     connection.close()
     assert heard == [b"one", b"two", b"three"]
-
-
-def linked(broker, on_message, **options):
-    links = []
-    connection = Connection(
-        Broker.parse(broker.url),
-        "t",
-        role="test",
-        topics=["x"],
-        on_message=on_message,
-        on_link=links.append,
-        **options,
-    )
-    connection.start()
-    until(lambda: links)
-    return connection, links
 
 
 def test_a_huge_message_is_cut_short_and_the_link_goes_on(mosquitto):
