@@ -128,9 +128,12 @@ function tapped(element, extra = {}) {
   shutOutDoubles();
 }
 
+let shutOut;
+
 function shutOutDoubles() {
   document.body.classList.add("busy");
-  setTimeout(() => document.body.classList.remove("busy"), DOUBLE_TAP_MS);
+  clearTimeout(shutOut);
+  shutOut = setTimeout(() => document.body.classList.remove("busy"), DOUBLE_TAP_MS);
 }
 
 document.addEventListener("click", (event) => {

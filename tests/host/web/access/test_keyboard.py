@@ -8,7 +8,7 @@ from springtable.table import KIOSK
 from tests.support import moments
 from tests.support.browser import SMALL_KIOSK, look
 from tests.support.guests import party
-from tests.support.mirror import FOCUSED, draw
+from tests.support.mirror import FOCUSED, Mirror, draw
 from tests.support.staff import PIN, sign_in
 from tests.support.venue import Venue
 
@@ -111,6 +111,25 @@ def test_a_held_or_doubled_enter_does_not_answer_the_next_question(mirrors):
         phone.press(key)
     phone.page.evaluate("void (window.setTimeout = realTimer)")
     assert len(phone.take_sent()) == 1
+
+
+def test_doubles_are_shut_out_for_as_long_after_the_last_of_two_quick_picks(browser):
+    (venue, device), phone = until_asked("alliances", "use"), Mirror(browser, "phone")
+    phone.follow(venue, device)
+    page = phone.page
+    page.clock.install(time=0)
+    page.clock.pause_at(3600)
+    phone.press("Tab")
+    for _ in range(2):
+        page.locator(".decision [data-pick][aria-pressed=false]:visible").first.press("Enter")
+        page.clock.run_for(200)
+    assert phone.focused["sends"]
+    phone.press("Enter")
+    assert phone.take_sent() == []
+    page.clock.run_for(200)
+    phone.press("Enter")
+    assert len(phone.take_sent()) == 1
+    phone.close()
 
 
 def test_the_keyboard_shows_on_a_drawing(mirrors):
