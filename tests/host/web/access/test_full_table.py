@@ -32,6 +32,22 @@ def test_a_lobby_shows_every_name_and_button(mirrors, game):
         assert mirror.page.evaluate(CUT_OFF, ".seats b") == []
 
 
+@pytest.mark.parametrize("game", installed_games())
+def test_start_stays_under_a_finger_as_friends_sit_down(mirrors, game):
+    venue, rules, tops = Venue(), find_game(game), {"kiosk": [], "phone": []}
+    venue.table.choose(game, {})
+    for seated, name in enumerate(NAMES[: rules.max_players], 1):
+        venue.table.join(name, name)
+        if seated not in (1, rules.min_players, rules.max_players):
+            continue
+        for screen, device in (("kiosk", KIOSK), ("phone", NAMES[0])):
+            mirror = mirrors(screen)
+            mirror.show(draw(venue, device))
+            tops[screen].append(mirror.page.locator("button.huge").bounding_box()["y"])
+    for screen, each in tops.items():
+        assert max(each) - min(each) < FINGERTIP_PX / 8, screen
+
+
 def cards(game, seed):
     """(device, html) of the kiosk and of whoever is asked, as each card is dealt or turned."""
     venue, seen = moments.seated(game, at_kiosk=False, seed=seed, names=NAMES), set()
