@@ -16,6 +16,7 @@ FINGERTIP_PX = 44
 
 FLAGS = [
     "--disable-gpu",
+    "--disable-partial-raster",  # or one page, drawn twice, can differ by a shade
     "--disable-quic",
     "--no-first-run",
     "--disable-background-networking",

@@ -97,11 +97,12 @@ def test_a_role_is_never_announced_and_can_be_read_without_being_drawn(mirrors):
     page.keyboard.up(" ")
     assert not role.search(readable(page))
 
-    page.evaluate("document.activeElement.blur()")
-    unread = page.screenshot(mask=[page.locator(".clock")])
+    page.locator(".decision").focus()  # where the page would take the keyboard of itself
+    page.locator(".clock").evaluate("clock => delete clock.dataset.ends")
+    unread = page.screenshot()
     page.get_by_role("button", name="Put my secret card").evaluate("button => button.click()")
     assert len(role.findall(readable(page))) == 1
-    assert page.screenshot(mask=[page.locator(".clock")]) == unread
+    assert page.screenshot() == unread
     assert phone.take_spoken() == []
 
 
