@@ -10,7 +10,8 @@ from pathlib import Path
 from string import Template
 
 from benchmarks.listener import Listener
-from benchmarks.stage import KEPT, ROOT, Stage, free_port, running
+from benchmarks.stage import KEPT, ROOT, Stage, running
+from propd.wire.ports import free_port
 
 SWITCH, COIL = "GPIO5", "GPIO17"
 JACKS = ROOT / "benchmarks" / "table.toml"

@@ -9,8 +9,9 @@ import psutil
 
 from benchmarks.contestants import SWITCH, Contestant, mpf, mqtt_io, propd, started
 from benchmarks.figures import Row
-from benchmarks.stage import Stage, free_port
+from benchmarks.stage import Stage
 from propd.table import shipped_table
+from propd.wire.ports import free_port
 
 STARTS = 40
 WINDOWS = 10

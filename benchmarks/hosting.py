@@ -16,7 +16,8 @@ import httpx
 from websockets.sync.client import connect
 from websockets.sync.connection import Connection
 
-from benchmarks.stage import Stage, free_port, running, until
+from benchmarks.stage import Stage, running, until
+from propd.wire.ports import free_port
 from springtable.match.journal import FILE_NAME
 from springtable.match.record import By
 

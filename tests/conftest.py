@@ -4,8 +4,9 @@ import pytest
 from hypothesis import settings
 
 from propd.table import shipped_table
+from propd.wire.ports import free_port, is_listening
 from tests.support.live import LiveTable
-from tests.support.programs import Program, command, free_port, is_listening, need
+from tests.support.programs import Program, command, need
 from tests.support.tables import virtual_table
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

@@ -15,8 +15,9 @@ from installer import commands
 from propd.bench.doctor import Machine, boot
 from propd.cli import app
 from propd.table import load_table
+from propd.wire.ports import free_port, is_listening
 from tests.support.card import SYSTEMD, Card, small_clone
-from tests.support.programs import command, free_port, is_listening, need, run
+from tests.support.programs import command, need, run
 from tests.support.rehearsal import INSTALL, PAGE, REST
 from tests.support.terminals import alone
 from tests.support.tutorial import ROOT, clone

@@ -3,8 +3,9 @@ import shutil
 
 import pytest
 
+from propd.wire.ports import free_port
 from tests.support.browser import FLAGS, Cafe
-from tests.support.programs import command, free_port, need
+from tests.support.programs import command, need
 from tests.support.venue import Venue
 
 

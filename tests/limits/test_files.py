@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from propd.table import shipped_table
+from propd.wire.ports import free_port
 from tests.limits.caps import LARGE_FILE_MIB, MIB, sparse, written
-from tests.support.programs import free_port
 
 pytestmark = pytest.mark.xdist_group("capped")
 

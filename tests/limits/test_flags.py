@@ -3,7 +3,7 @@
 import pytest
 
 from propd.table import shipped_table
-from tests.support.programs import free_port
+from propd.wire.ports import free_port
 
 pytestmark = pytest.mark.xdist_group("capped")
 

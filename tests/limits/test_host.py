@@ -13,11 +13,12 @@ import httpx
 import pytest
 from websockets.exceptions import ConnectionClosed
 
+from propd.wire.ports import free_port
 from tests.conftest import start_broker
 from tests.limits.caps import HOST_MIB, sparse, under
 from tests.limits.publisher import Publisher
 from tests.limits.sheets import HEADINGS, understated
-from tests.support.programs import Program, command, free_port, until
+from tests.support.programs import Program, command, until
 from tests.support.site import Site, hear, refusal
 from tests.support.staff import words
 

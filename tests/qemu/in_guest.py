@@ -9,13 +9,14 @@ from statistics import median
 import pytest
 
 from propd.hal.gpio import GpioPort, open_factory
+from propd.wire.ports import is_listening
 from tests.firmware.hal import test_contract
 from tests.qemu.chip import Chip
 from tests.qemu.jack import BENCH, LINES, RELEASE, SLOW_S, Host, long_pulse
 from tests.support.backends import Bench
 from tests.support.header import GRIP, MOTOR
 from tests.support.live import Listener
-from tests.support.programs import Program, is_listening, until
+from tests.support.programs import Program, until
 
 PROPD = "/opt/springtable/bin/propd"
 

@@ -12,8 +12,9 @@ from urllib.parse import urlsplit
 
 from PIL import Image
 
+from propd.wire.ports import free_port
 from tests.support.browser import PHONE, look, wait_live
-from tests.support.programs import command, free_port, until
+from tests.support.programs import command, until
 
 PICTURES = os.environ.get("SPRINGTABLE_PICTURES")
 

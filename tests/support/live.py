@@ -11,7 +11,8 @@ from paho.mqtt.client import Client
 from paho.mqtt.enums import CallbackAPIVersion
 
 from propd.testing.stage import accepted
-from tests.support.programs import command, free_port, until
+from propd.wire.ports import free_port
+from tests.support.programs import command, until
 
 PREFIX = "springtable/table1/"
 

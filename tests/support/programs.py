@@ -2,16 +2,12 @@
 
 import os
 import shutil
-import socket
 import subprocess
 import sys
 import threading
 import time
-from collections import deque
 
 import pytest
-
-_given = deque(maxlen=100)
 
 
 def need(program, install):
@@ -30,21 +26,6 @@ def until(condition, within_s=20, what=None):
             raise TimeoutError(f"still waiting after {within_s} s for {what or condition}")
         time.sleep(0.005)
     return found
-
-
-def free_port():
-    """Never one given lately, which may not be in use yet."""
-    while True:
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            port = probe.getsockname()[1]
-        if port not in _given:
-            _given.append(port)
-            return port
-
-
-def is_listening(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 def command(module, *args):

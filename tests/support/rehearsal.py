@@ -9,8 +9,9 @@ from typing import NamedTuple
 from playwright.sync_api import expect, sync_playwright
 
 from propd.bench.selftest.talk import KEY_REPEATS_S
+from propd.wire.ports import is_listening
 from tests.support.browser import FLAGS, SMALL_KIOSK, Cafe
-from tests.support.programs import is_listening, until
+from tests.support.programs import until
 from tests.support.terminals import Terminal, raise_loopback
 from tests.support.tutorial import ROOT, blocks
 

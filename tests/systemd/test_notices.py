@@ -9,7 +9,8 @@ import pytest
 from propd.hal import NEVER
 from propd.systemd import RETRY_S, Notifier
 from propd.table import shipped_table
-from tests.support.programs import command, free_port
+from propd.wire.ports import free_port
+from tests.support.programs import command
 
 
 class Manager:

@@ -19,10 +19,11 @@ from installer.machine import BadInput, SetupError
 from propd import loop
 from propd.table import shipped_table
 from propd.wire.broker import Broker
+from propd.wire.ports import free_port, is_listening
 from springtable.bridge import bridge
 from springtable.cli.integrations import BIRTH
 from tests.support.card import Card
-from tests.support.programs import command, free_port, is_listening, need, run, until
+from tests.support.programs import command, need, run, until
 
 PROP_TOPICS = (
     "jack/cmd",

@@ -1,7 +1,6 @@
 """A table in real time: the rig in a thread, and a broker and the real daemon as processes."""
 
 import signal
-import socket
 import subprocess
 import sys
 import threading
@@ -20,6 +19,7 @@ from propd.testing.stage import Stage
 from propd.wire import Message
 from propd.wire.broker import Broker
 from propd.wire.connection import Connection
+from propd.wire.ports import free_port
 
 T = TypeVar("T")
 
@@ -142,8 +142,7 @@ class LiveStage(Stage):
     def __init__(
         self, path: Path, file: Table, seed: int, folder: Path, probe: str | None = None
     ) -> None:
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            broker = Broker("127.0.0.1", free.getsockname()[1])
+        broker = Broker("127.0.0.1", free_port())
         self.rig = Rig(file, broker, 0, None, seed=seed, probe=probe)
         super().__init__(file, self.rig.world)
         self._failure: BaseException | None = None

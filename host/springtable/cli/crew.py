@@ -5,7 +5,6 @@ nothing behind even if this process is killed outright.
 """
 
 import logging
-import os
 import socket
 import subprocess
 import sys
@@ -17,6 +16,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from propd.wire.broker import Broker
+from propd.wire.ports import free_port
 
 log = logging.getLogger(__name__)
 
@@ -135,22 +135,3 @@ def _check_reachable(broker: Broker) -> None:
         socket.create_connection((broker.host, broker.port), timeout=5).close()
     except OSError as error:
         raise CrewError(f"--broker: cannot reach {broker}: {error}.") from None
-
-
-def free_port(wish: int = 0) -> int:
-    """The port wished for if it is free, or else any that is."""
-    with socket.create_server(("127.0.0.1", wish if wish and is_free(wish) else 0)) as probe:
-        return int(probe.getsockname()[1])
-
-
-def is_free(port: int) -> bool:
-    """macOS lets one server have a port on loopback while another has it on every address."""
-    for address in ("127.0.0.1", "0.0.0.0"):
-        with socket.socket() as probe:
-            if os.name == "posix":  # or a port that has only just been closed would seem taken
-                probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-            try:
-                probe.bind((address, port))
-            except OSError:
-                return False
-    return True

@@ -15,7 +15,8 @@ from platformdirs import user_data_path
 from propd.cli.manners import fail, log_to_stderr, read_table
 from propd.cli.options import BrokerOption, TableIdOption, parse_broker
 from propd.table import shipped_table
-from springtable.cli.crew import CrewError, crew, is_free
+from propd.wire.ports import is_free
+from springtable.cli.crew import CrewError, crew
 from springtable.match import Journal, JournalError, Tempo
 from springtable.records import keep_recent_log
 

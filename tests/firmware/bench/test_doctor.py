@@ -17,9 +17,10 @@ from propd.safety.switches import UNHEARD
 from propd.table import parse_table, shipped_table
 from propd.wire import PropState, Status
 from propd.wire.broker import PASSWORD_VARIABLE, Broker
+from propd.wire.ports import free_port, is_listening
 from tests.support.backends.rpigpio import pretend_pi
 from tests.support.pico.repl import ReplPico
-from tests.support.programs import command, free_port, is_listening, need, until
+from tests.support.programs import command, need, until
 from tests.support.tables import table_text
 
 JACK_TEXT = table_text("jack", ('"lgpio"', '"rpigpio"'))

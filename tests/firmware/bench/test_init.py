@@ -18,9 +18,10 @@ from propd.table import load_table, parse_table, shipped_table
 from propd.table.pins import SAFE_OUTPUTS
 from propd.testing import VirtualTable
 from propd.wire.broker import Broker
+from propd.wire.ports import free_port
 from tests.support.builder import Builder
 from tests.support.kinds import install_gong
-from tests.support.programs import command, free_port, until
+from tests.support.programs import command, until
 
 STARTERS = installed_starters()
 

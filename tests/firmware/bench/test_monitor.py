@@ -10,7 +10,8 @@ from propd.bench.display import draw
 from propd.bench.monitor import Readings
 from propd.cli import app
 from propd.table import load_table, shipped_table
-from tests.support.programs import command, free_port, until
+from propd.wire.ports import free_port
+from tests.support.programs import command, until
 from tests.support.tables import virtual_table
 
 

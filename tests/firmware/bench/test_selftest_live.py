@@ -11,9 +11,10 @@ from propd.bench.selftest import Walk
 from propd.cli import app
 from propd.sim import World
 from propd.table import parse_table, shipped_table
+from propd.wire.ports import free_port
 from tests.support.builder import Builder, rewired
 from tests.support.live import Listener
-from tests.support.programs import command, free_port, until
+from tests.support.programs import command, until
 from tests.support.tables import table_text
 
 

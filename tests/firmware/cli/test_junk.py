@@ -17,7 +17,8 @@ from propd.sim.rig import Rig
 from propd.table import load_table, shipped_table
 from propd.wire import Message
 from propd.wire.broker import Broker
-from tests.support.programs import free_port, until
+from propd.wire.ports import free_port
+from tests.support.programs import until
 from tests.support.tables import virtual_table
 
 TABLE = load_table(shipped_table("jack"))

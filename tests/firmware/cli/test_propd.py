@@ -8,7 +8,8 @@ from typer.testing import CliRunner
 
 from propd.cli import app
 from propd.table import shipped_table
-from tests.support.programs import command, free_port, run, until
+from propd.wire.ports import free_port
+from tests.support.programs import command, run, until
 from tests.support.tables import table_text
 
 

@@ -6,7 +6,7 @@ from propd.hal.simulated import SimulatedPort
 from propd.sim import World
 from propd.table import load_table, shipped_table
 from propd.wire.broker import Broker
-from tests.support.programs import free_port
+from propd.wire.ports import free_port
 
 
 def test_no_rest_is_counted_before_the_pins_are_low(tmp_path):

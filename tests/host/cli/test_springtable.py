@@ -13,9 +13,10 @@ import pytest
 from websockets.sync.client import connect
 
 from propd.table import shipped_table
+from propd.wire.ports import free_port, is_listening
 from springtable.match import Journal
 from tests.support.live import Listener
-from tests.support.programs import command, free_port, is_listening, run, until
+from tests.support.programs import command, run, until
 
 
 def selfplay(*args, **options):

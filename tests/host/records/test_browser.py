@@ -6,10 +6,11 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from propd.wire.ports import free_port
 from springtable.match import Journal
 from springtable.rules.catalog import installed_games
 from tests.support.browser import KIOSK, PHONE, SMALL_KIOSK, look
-from tests.support.programs import command, free_port
+from tests.support.programs import command
 from tests.support.records import overwrite_table, store
 from tests.support.staff import sign_in
 

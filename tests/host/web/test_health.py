@@ -4,7 +4,8 @@ import os
 import socket
 from contextlib import ExitStack
 
-from tests.support.programs import command, free_port, until
+from propd.wire.ports import free_port
+from tests.support.programs import command, until
 from tests.support.site import Site
 
 

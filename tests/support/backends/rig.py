@@ -3,9 +3,10 @@ import time
 
 from propd.hal.rig import RigPort
 from propd.table import load_table, shipped_table
+from propd.wire.ports import free_port
 from tests.support.backends import Bench
 from tests.support.live import Listener
-from tests.support.programs import command, free_port
+from tests.support.programs import command
 
 REALTIME = True
 
