@@ -12,7 +12,7 @@ from propd.wire import name_fault
 
 
 def board(
-    name: Annotated[str, typer.Argument(metavar="NAME", help="As in [boards.NAME].")],
+    name: Annotated[str, typer.Argument(metavar="NAME", help="Its name in the table file.")],
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
 ) -> None:
     """Write the files for one I/O board, to be copied onto its Pico."""

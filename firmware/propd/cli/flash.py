@@ -16,7 +16,7 @@ from propd.wire import name_fault
 
 
 def flash(
-    name: Annotated[str, typer.Argument(metavar="NAME", help="As in [boards.NAME].")],
+    name: Annotated[str, typer.Argument(metavar="NAME", help="Its name in the table file.")],
     port: Annotated[
         str | None, typer.Option(metavar="DEVICE", help="Which Pico, if it could be several.")
     ] = None,
