@@ -5,6 +5,7 @@ import { CONTROLS, focusOn, isShown, keepingFocus } from "./focus.js";
 import { fit, patchChildren, setVars, shrink, stillness } from "./patch.js";
 import { announce, tell } from "./reader.js";
 import { wakeSound } from "./sound.js";
+import { betweenTaps } from "./steady.js";
 
 const root = document.getElementById("root");
 const toast = document.getElementById("toast");
@@ -67,7 +68,7 @@ function connect() {
     expect(SILENCE_MS, false);
     if (now) hostAhead = now - performance.now() / 1000;
     if (notice) say(notice);
-    if (html) show(html);
+    if (html) betweenTaps(() => show(html));
   };
   clearTimeout(watchdog);
   watchdog = setTimeout(connect, SILENCE_MS);
