@@ -7,6 +7,7 @@ from springtable.games.frienemies.board import hex_of
 from springtable.games.frienemies.pieces import Enter, Field, Lay, March, Press, Say, Unit
 from springtable.rules.tools import without
 from springtable.testing import Referee
+from tests.support.venue import Venue
 
 
 def A(number):
@@ -71,3 +72,25 @@ class Battle(Referee):
         faces = [self.box.board.scatter(self.state.wreck.at, face) for face in range(18)]
         self.roll(faces.index(hex))
         self.draws()
+
+
+def at_the_press(real=False, table="table", live=True):
+    """Ada has walked onto Bo's hex 17, and must press it."""
+    venue, battle = Venue(table, pace=0), Battle()
+    venue.rig.daemon.controller._hal.simulated = not real
+    venue.rig.wait(1.1)
+    venue.begin("frienemies", ["Ada", "Bo", "Cy"])
+    if not live:
+        battle.arrange(mines=tuple(B(10) if hex == B(17) else hex for hex in MINES))
+    battle.asks(B(17), "deny", yes=False)
+    match = venue.table.match
+    match.play = battle.play
+    match._schedule()
+    venue.tap("Ada", "dare", Enter())
+    venue.rig.wait(1.5)
+    return venue
+
+
+def press(venue, number):
+    venue.rig.hand("mines", "press", section=2, hex=number)
+    venue.rig.wait(0.3)

@@ -4,37 +4,17 @@ import json
 import subprocess
 
 import pytest
+from markupsafe import Markup
 
-from springtable.games.frienemies.pieces import Confirm, Enter, Land, Press, RealPress
+from springtable.games.frienemies.pieces import Confirm, Land, Press, RealPress
 from springtable.rules.playthrough import Refused
 from springtable.table import KIOSK
 from springtable.web.pages import render
 from tests.support.fields import fired
-from tests.support.frienemies import MINES, B, Battle
+from tests.support.frienemies import B, at_the_press, press
+from tests.support.mirror import draw
 from tests.support.programs import command
 from tests.support.venue import Venue
-
-
-def at_the_press(real=False, table="table", live=True):
-    """Ada has walked onto Bo's hex 17, and must press it."""
-    venue, battle = Venue(table, pace=0), Battle()
-    venue.rig.daemon.controller._hal.simulated = not real
-    venue.rig.wait(1.1)
-    venue.begin("frienemies", ["Ada", "Bo", "Cy"])
-    if not live:
-        battle.arrange(mines=tuple(B(10) if hex == B(17) else hex for hex in MINES))
-    battle.asks(B(17), "deny", yes=False)
-    match = venue.table.match
-    match.play = battle.play
-    match._schedule()
-    venue.tap("Ada", "dare", Enter())
-    venue.rig.wait(1.5)
-    return venue
-
-
-def press(venue, number):
-    venue.rig.hand("mines", "press", section=2, hex=number)
-    venue.rig.wait(0.3)
 
 
 def test_on_a_simulated_field_the_well_fires_and_chance_scatters_the_wreck():
@@ -56,6 +36,30 @@ def test_on_a_real_field_players_report_the_landing_and_the_chain_is_pressed_too
     press(venue, 7)
     assert fired(venue.rig) == ["mines.2.17.trigger", "mines.2.7.trigger"]
     assert venue.state.field.craters == (B(17), B(7))
+
+
+def test_a_guest_is_sent_to_the_real_board_with_a_caution_and_only_while_it_answers():
+    venue = at_the_press(real=True)
+    for device in (KIOSK, "Ada"):
+        assert "real board" in draw(venue, device)
+        assert "Keep your face clear" in draw(venue, device)
+    venue.rig.kill_daemon()
+    venue.rig.wait(4)
+    assert "real board" not in draw(venue, KIOSK) + draw(venue, "Ada")
+    assert "Press it on screen" in draw(venue, "Ada")
+
+
+def test_the_kiosk_says_what_the_phones_are_asked_about_a_landing():
+    def asked():
+        return Markup(draw(venue)).striptags()
+
+    venue = at_the_press(real=True)
+    press(venue, 17)
+    assert "Who saw it land? Tap that hex on your phone." in asked()
+    venue.tap("Cy", "landing-0", Land(B(7)))
+    assert "Did it land on section 2, hex 7?" in asked()
+    venue.tap("Bo", "landing-1", Land(None))
+    assert "Did it land off the board?" in asked()
 
 
 def test_a_phone_cannot_claim_a_real_press_and_so_choose_where_its_wreck_lands():
