@@ -25,7 +25,8 @@ class Publisher:
     def settle(self):
         """Wait until the broker has taken everything."""
         self._socket.sendall(b"\xc0\x00")
-        assert self._socket.recv(2, socket.MSG_WAITALL) == b"\xd0\x00"
+        if self._socket.recv(2, socket.MSG_WAITALL) != b"\xd0\x00":
+            raise ConnectionError("the broker hung up")
 
     def close(self):
         self._socket.close()
