@@ -28,6 +28,7 @@ READ, WRITE = selectors.EVENT_READ, selectors.EVENT_WRITE
 KEEPALIVE_S = 5
 LOOKS_S = 1.5  # for a ping that is due. The broker waits half as long again as KEEPALIVE_S
 GREETING_S = 3  # a broker that has not confirmed our subscriptions by then never will
+ACKED_WITHIN_S = 2 * KEEPALIVE_S
 RETRY_S = 0.25
 MAX_UNSENT = 2000
 LONGEST_TOPIC = 256  # MQTT allows 64 KiB, which would make every queue sixteen times as large
@@ -46,6 +47,15 @@ class _Client(Client):
         sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.pipe = Pipe(sock, self.longest_packet)
         return self.pipe
+
+    def was_passed_over(self, now: float) -> bool:
+        """Mosquitto drops any packet for a reader that is far behind, yet answers later pings.
+
+        paho would wait for those PUBACKs until it had no room to publish. Only a new link mends it.
+        """
+        oldest = next(iter(self._out_messages.values()), None)
+        waiting_since = max(oldest.timestamp, self.pipe.skipped_at) if oldest else now
+        return now - waiting_since > ACKED_WITHIN_S
 
 
 class Connection:
@@ -184,6 +194,8 @@ class Connection:
                     look_at = now + LOOKS_S
                     with self._lock:
                         client.loop_misc()
+                        if client.was_passed_over(now):
+                            return
 
     def _read(self, client: _Client) -> None:
         with self._lock:

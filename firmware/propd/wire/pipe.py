@@ -2,6 +2,7 @@
 
 import socket
 import ssl
+import time
 
 # More than a TLS record, so that OpenSSL keeps nothing back that `select` cannot see.
 READ_BYTES = 32 * 1024
@@ -25,6 +26,7 @@ class Pipe:
         self._to_skip = 0
         self._packets = bytearray()
         self.unsent = bytearray()
+        self.skipped_at = 0.0  # when a tail was last crossing, with any answer behind it
 
     def fill(self) -> None:
         try:
@@ -39,6 +41,7 @@ class Pipe:
         if self._to_skip:
             # The real one is behind this tail. paho would hang up, and be sent a retained one anew.
             self._packets += PINGRESP
+            self.skipped_at = time.monotonic()
 
     def flush(self) -> None:
         try:

@@ -49,6 +49,15 @@ def test_a_reconnect_resubscribes_and_brings_no_backlog(broker):
     assert heard == [b"one", b"two", b"three"]
 
 
+def test_a_link_whose_acknowledgement_never_comes_is_made_anew(mosquitto, monkeypatch):
+    connection, links = linked(mosquitto, lambda message: None)
+    monkeypatch.setattr("propd.wire.connection.ACKED_WITHIN_S", 0)
+    monkeypatch.setattr("propd.wire.connection._Client._handle_pubackcomp", lambda *_: 0)
+    connection.send(Message("y", b"lost"))
+    until(lambda: links == [True, False, True])
+    connection.close()
+
+
 def test_a_huge_message_is_cut_short_and_the_link_goes_on(mosquitto):
     heard = []
     connection, links = linked(mosquitto, heard.append)
