@@ -166,7 +166,7 @@ def _check_journal(path: Path) -> int:
 def _check_decks(draft: Path) -> list[str]:
     _check_database(draft / DECKS, library.APPLICATION_ID, library.MIGRATIONS)
     with closing(library.Library(draft)) as decks:
-        decks.contents()
+        decks.check()
         return [deck.name for deck in decks.decks() if deck.name != library.STARTER]
 
 
