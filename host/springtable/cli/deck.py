@@ -2,6 +2,7 @@
 
 import json
 import sys
+import traceback
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -149,6 +150,9 @@ def _plain_failures(outcome: str = "") -> Iterator[None]:
         yield
     except DeckError as error:
         fail(f"springtable: {error}{outcome}", BAD_INPUT)
+    except MemoryError as error:
+        traceback.clear_frames(error.__traceback__)  # which frees enough to say so
+        fail(f"springtable: there is too little memory for so many questions.{outcome}", BAD_INPUT)
 
 
 @contextmanager

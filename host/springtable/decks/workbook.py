@@ -26,7 +26,7 @@ def xlsx_sheets(name: str, data: bytes, progress: Progress) -> dict[str, list[Ro
     try:
         with warnings.catch_warnings(action="ignore"):  # about features that openpyxl leaves out
             return dict(_sheets(name, data, progress))
-    except DeckError:
+    except (DeckError, MemoryError):
         raise
     except Exception as error:  # openpyxl lets through whatever its parsers raise
         raise DeckError(

@@ -1,10 +1,11 @@
 import json
+import pickle
 import threading
 from contextlib import closing
 
 import pytest
 
-from springtable.decks import Library, files, layout
+from springtable.decks import Library, apart, files, layout
 from tests.support.staff import words
 
 CSV = "Question,A,B,Answer\nMilk in French?,Lait,Thé,A\nNo key?,Yes,No,Z\n<b>2+2?,4,5,A\n"
@@ -18,6 +19,12 @@ def stored(tmp_path):
             return sorted(entry.text for entry in library.entries())
 
     return questions
+
+
+@pytest.fixture
+def in_process(monkeypatch):
+    """Saves starting a process for each step."""
+    monkeypatch.setattr(apart, "run", lambda job: pickle.loads(pickle.dumps(job())))
 
 
 def upload(kiosk, data, name="quiz.csv", **fields):
@@ -42,6 +49,7 @@ def test_a_preview_says_what_was_found_and_skipped_before_anything_is_stored(kio
     assert "Already there: 2" in again and "Add them" not in again
 
 
+@pytest.mark.usefixtures("in_process")
 def test_a_cancelled_or_overtaken_preview_stores_nothing(kiosk, stored):
     first, second = upload(kiosk, CSV), upload(kiosk, CSV, deck="Other")
     assert "out of date" in store(kiosk, first)
@@ -60,13 +68,15 @@ def test_a_cancelled_or_overtaken_preview_stores_nothing(kiosk, stored):
     ],
     ids=["xlsx", "ours", "plain", "opentdb", "opentriviaqa"],
 )
+@pytest.mark.usefixtures("in_process")
 def test_each_format_is_read_off_the_event_loop(kiosk, stored, monkeypatch, data, found):
     threads, read = [], files.read
     monkeypatch.setattr(files, "read", lambda *a: threads.append(threading.get_ident()) or read(*a))
     store(kiosk, upload(kiosk, data, "starter"))
-    assert len(stored()) == found and threads != [threading.get_ident()]
+    assert len(stored()) == found and threads and threading.get_ident() not in threads
 
 
+@pytest.mark.usefixtures("in_process")
 def test_another_alphabet_can_be_chosen(kiosk):
     data = b"Question,Answer\n" + "Столица Франции?,Париж".encode("cp1251")
     assert "choose its alphabet" in words(upload(kiosk, data))
@@ -85,6 +95,7 @@ def test_another_alphabet_can_be_chosen(kiosk):
         (CSV, {"alphabet": "rot13"}, "on the list"),
     ],
 )
+@pytest.mark.usefixtures("in_process")
 def test_a_file_that_cannot_be_used_says_why(kiosk, data, fields, why):
     page = upload(kiosk, data, **fields)
     assert page.url.path == "/staff/decks" and why in words(page)
