@@ -5,10 +5,11 @@ from contextlib import closing
 import pytest
 
 from installer.broker import SETTINGS
+from propd.wire.ports import free_port, is_listening
 from tests.limits.caps import PROPD_MIB, under, written
 from tests.limits.publisher import Publisher
 from tests.support.live import PREFIX, Listener
-from tests.support.programs import command, free_port, is_listening, need, until
+from tests.support.programs import command, need, until
 
 pytestmark = pytest.mark.whole
 

@@ -9,8 +9,9 @@ from contextlib import closing, suppress
 import pytest
 
 from propd.table import shipped_table
+from propd.wire import Message
 from propd.wire.broker import Broker
-from propd.wire.connection import Connection
+from propd.wire.connection import ACKED_WITHIN_S, Connection
 from tests.limits.caps import PROPD_MIB, sparse, under, written
 from tests.limits.publisher import Publisher
 from tests.support.live import PREFIX, Listener, LiveTable
@@ -25,9 +26,9 @@ def start(launch, mosquitto, tmp_path):
     """The test's own listener leaves commands alone, or it would keep every one."""
     tables = []
 
-    def start(table_file=None):
+    def start(table_file=None, *daemon_flags):
         def capped(argv):
-            return launch(under(PROPD_MIB, argv))
+            return launch(under(PROPD_MIB, [*argv, *daemon_flags * ("run" in argv)]))
 
         tables.append(live := LiveTable(capped, mosquitto, tmp_path, table_file or JACK))
         hear_only(live, "status", "+/reply", "+/state")
@@ -67,14 +68,15 @@ def is_answered(live):
     return all(live.replies(target, body["id"]) for target, body in bodies.items())
 
 
-def still_fires_jack_once(live):
+def still_fires_jack_once(live, may_relink=False):
     assert live.firings("jack.release") == 0
     assert not live.mqtt.latest("status")["stopped"]
     permit = live.permit("jack", "crank", turns=1, spring=True, ttl_s=60)
     live.hand("jack", "turn")
     assert live.outcome("jack", permit)["status"] == "done"
     until(lambda: [entry["on"] for entry in live.trace("jack.release")] == [True, False])
-    assert not (live.daemon.said("propd: lost the") or live.rig.said("propd sim: lost the"))
+    has_relinked = live.daemon.said("propd: lost the") or live.rig.said("propd sim: lost the")
+    assert may_relink or not has_relinked
 
 
 def test_commands_at_and_past_each_limit(start, stranger):
@@ -154,6 +156,7 @@ def test_a_retained_payload_that_is_slow_to_cross_does_not_break_the_link(mosqui
             for way in [(near, far, 0), (far, near, 0.1)]:
                 threading.Thread(target=relay, args=way, daemon=True).start()
             until(lambda: links)
+            connection.send(Message("un/heard", b"its PUBACK is behind the payload too"))
             stranger.publish("small", b"after it")
             until(lambda: len(heard) == 2 or False in links, 120)
             assert links == [True]
@@ -178,6 +181,8 @@ def test_a_permit_is_carried_out_while_payloads_of_200_mb_arrive(start, stranger
         assert [r["status"] for r in live.replies("jack", permit)][1:] in ([], ["done"])
     assert live.outcome("jack", permit)["status"] == "done"
     until(lambda: [entry["on"] for entry in live.trace("jack.release")] == [True, False])
+    on, off = live.trace("jack.release")
+    print(f"the pulse of 30 ms lasted {(off['t'] - on['t']) * 1000:.1f} ms")
 
 
 @pytest.mark.soak
@@ -191,8 +196,88 @@ def test_a_flood(start, stranger, topic, count):
     for _ in range(count):
         stranger.publish(topic, b"{}", 4096)
     stranger.settle()
+    recovers(live)
+
+
+def recovers(live):
+    live.outlast(ACKED_WITHIN_S + 3)
     until(lambda: is_answered(live), 120, "the flood to drain")
+    live.outlast(ACKED_WITHIN_S + 3)
+    still_fires_jack_once(live, may_relink=True)
+
+
+@pytest.mark.soak
+def test_a_flood_in_which_the_broker_drops_packets_that_need_an_answer(start, stranger):
+    """Mosquitto drops PUBACKs, and QoS 1 messages whose answers it then waits for."""
+    live = start()
+    for n in range(60):
+        for _ in range(2000):
+            stranger.publish("jack/cmd", b"{}", 4096)
+        live.mqtt.publish("table/cmd", live.command("watch", id=f"w{n}"))
+    stranger.settle()
+    recovers(live)
+
+
+@pytest.mark.soak
+def test_a_topic(start, stranger):
+    live = start()
+    longest = "j" * (256 - len("/cmd"))
+    stranger.publish(f"{longest}j/cmd", b"{}")
+    stranger.publish(f"{longest}/cmd", b"{}")
+    until(lambda: live.mqtt.heard(f"{longest}/reply"))
+    assert not live.mqtt.heard(f"{longest}j/reply")
+    until(lambda: live.daemon.said("propd: a topic is over 256 characters"))
     still_fires_jack_once(live)
+
+
+@pytest.mark.soak
+def test_outcomes_past_10000(start, stranger):
+    """An open permit puts off the new boot, which would forget that permit's id."""
+    live = start()
+    boot, stale = live.wait_online()["boot"], live.command("crank", turns=1, spring=True)
+    permit = live.permit("jack", "crank", turns=100, spring=False, ttl_s=60)
+
+    def cancel(numbers):
+        """The refusals among the answers. Each cancel of an unknown id takes one place."""
+        live.send("jack", "crank", id=permit, turns=100, spring=False, ttl_s=60)
+        stamp = live.mqtt.latest("status")["stamp"]
+        live.mqtt.messages[:] = [m for m in live.mqtt.messages if m.topic.endswith("status")][-1:]
+        for n in numbers:
+            body = {"id": f"c{n}", "stamp": stamp, "do": "cancel", "permit": f"{n:064}"}
+            stranger.publish("jack/cmd", json.dumps(body).encode())
+        until(lambda: live.replies("jack", f"c{numbers[-1]}"), 60)
+        ids = {f"c{n}" for n in numbers}
+        return [
+            r["reason"] for r in live.mqtt.heard("jack/reply") if r["id"] in ids and "reason" in r
+        ]
+
+    for first in range(0, 30_000, 100):
+        refusals = cancel(range(first, first + 100))
+        assert len(refusals) == (100 if first >= 10_000 else 0), refusals[:1]
+        assert all("takes a new boot" in reason for reason in refusals)
+    assert live.mqtt.latest("status")["boot"] == boot
+    live.send("jack", "cancel", permit=permit)
+    live.wait_online(not_boot=boot)
+    assert "not from this boot" in live.ask("jack", **stale)["reason"]
+    still_fires_jack_once(live)
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("size", [50 * MB - 10, 10**11])
+def test_a_daemons_trace_that_is_full(start, tmp_path, size):
+    path = sparse(tmp_path / "full.jsonl", size)
+    live = start(JACK, "--trace", path)
+    still_fires_jack_once(live)
+    until(lambda: any("it has reached 50 MB" in line for line in live.daemon.lines))
+    assert path.stat().st_size <= size + 1  # it may end the last line
+
+
+@pytest.mark.soak
+def test_figurines_in_the_simulated_claw(start, stranger):
+    live = start(shipped_table("claw"))
+    for count in (201, 10**12, 200):
+        reply = answer(live, stranger, "sim", "stock", prop="claw", count=count)
+        assert reply["status"] == ("done" if count == 200 else "refused")
 
 
 @pytest.mark.soak
@@ -205,9 +290,10 @@ def test_gestures_past_200_are_refused(start):
 
 
 @pytest.mark.soak
-def test_a_huge_file_of_latches_stops_the_table_and_a_reset_clears_it(start, tmp_path):
+@pytest.mark.parametrize("size", [MB + 1, 10**11])
+def test_a_huge_file_of_latches_stops_the_table_and_a_reset_clears_it(start, tmp_path, size):
     (tmp_path / "run").mkdir()
-    path = sparse(tmp_path / "run" / "table1.latches.json", 10**11)
+    path = sparse(tmp_path / "run" / "table1.latches.json", size)
     live = start()
     assert str(path) in live.mqtt.latest("status")["reason"]
     live.outlast(1)

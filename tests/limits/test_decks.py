@@ -98,6 +98,14 @@ def test_a_file_of_50_mb_is_imported(capped, tmp_path):
 
 
 @soak
+def test_a_file_that_outgrows_memory_is_refused(capped, tmp_path):
+    path = written(tmp_path / "big.txt", trivia(50 * MB)[0])
+    argv = ["deck", "import", path, "--data", tmp_path / "data"]
+    ending = capped("springtable", *argv, cap_mib=HOST_MIB, cpu_s=300)
+    assert ending.is_refusal("too little memory", "Nothing was imported")
+
+
+@soak
 def test_a_sheet_that_only_claims_to_be_vast_is_read(capped, tmp_path):
     claim = b'<dimension ref="A1:ZZZ1048576"/>'
     path = written(tmp_path / "vast.xlsx", workbook([row(2, "Who?", "Me")], before=claim))

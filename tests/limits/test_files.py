@@ -172,6 +172,17 @@ def test_the_installer_refuses_deep_nesting(capped, tmp_path):
     assert capped("setup", "install", "--join", tmp_path).is_refusal(path)
 
 
+@pytest.mark.soak
+def test_a_games_moments(capped, tmp_path):
+    def said(path):
+        read = "from springtable.table.integrations.moments import Path, read_cues"
+        return capped("python", f"{read}; print(read_cues(Path({str(path)!r})))").said
+
+    for seconds in (10, 10.001, "1e308"):
+        path = written(tmp_path / "moments.toml", f"finish_after_s.won = {seconds}")
+        assert ("is left out" in said(path)) == (seconds != 10)
+
+
 def test_a_trace_over_50_mb(capped, tmp_path):
     for path in (sparse(tmp_path / "over", 50_000_001), ENDLESS):
         assert capped("trace", path, cap_mib=256).is_refusal(path, "over 50 MB")

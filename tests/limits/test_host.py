@@ -4,74 +4,24 @@ import io
 import json
 import random
 import re
-import socket
 import sqlite3
 import zipfile
 from contextlib import ExitStack, closing, suppress
 
-import httpx
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from propd.wire.ports import free_port
-from tests.conftest import start_broker
-from tests.limits.caps import HOST_MIB, sparse, under
+from tests.limits.caps import sparse
+from tests.limits.hosts import PIN, Host
 from tests.limits.publisher import Publisher
 from tests.limits.sheets import HEADINGS, understated
-from tests.support.programs import Program, command, until
-from tests.support.site import Site, hear, refusal
+from tests.support.programs import until
+from tests.support.site import hear, refusal
 from tests.support.staff import words
 
 pytestmark = [pytest.mark.whole, pytest.mark.xdist_group("capped host")]
 
 MB = 10**6
-PIN = "258013579246"  # the longest
-
-
-class PatientSite(Site):
-    def get(self, path):
-        return super().get(path, timeout=120, verify=False)  # plain HTTP: load no certificates
-
-
-class Host:
-    def __init__(self, folder, undo):
-        def launch(argv, **options):
-            undo.callback((program := Program(argv, **options)).kill)
-            return program
-
-        self.data = folder / "data"
-        self.broker = start_broker("mosquitto", launch, folder)
-        where = ["--broker", self.broker.url, "--port", free_port(), "--bind", "127.0.0.1"]
-        argv = command("springtable", "host", *where, "--data", self.data)
-        self.program = launch(under(HOST_MIB, argv))
-        self.site = PatientSite(self.program, undo)
-        origin = f"http://{self.site.netloc}"
-        client = httpx.Client(base_url=origin, follow_redirects=True, trust_env=False, timeout=120)
-        self.staff = undo.enter_context(client)
-        self.staff.headers["Origin"] = origin
-
-    def post(self, path, file=None, **fields):
-        files = file and {"file": ("upload", file)}
-        referer = {"Referer": f"http://{self.site.netloc}{path}"}
-        return self.staff.post(path, data=fields, files=files, headers=referer)
-
-    def sign_in(self):
-        door = "/staff/sign-in" if (self.data / "pin.json").exists() else "/staff/set-up"
-        assert self.post(door, pin=PIN, again=PIN).status_code == 200
-
-    def connect(self):
-        address, port = self.site.netloc.split(":")
-        return socket.create_connection((address, port), 60)
-
-    def head(self, path, *headers):
-        cookie = f"springtable_staff={self.staff.cookies['springtable_staff']}"
-        lines = [f"POST {path} HTTP/1.1", f"Host: {self.site.netloc}", f"Cookie: {cookie}"]
-        return "\r\n".join(
-            [*lines, f"Origin: http://{self.site.netloc}", *headers, "", ""]
-        ).encode()
-
-    def files(self):
-        return sorted(path.name for path in self.data.iterdir() if "decks" not in path.name)
 
 
 @pytest.fixture(scope="module")
@@ -83,12 +33,9 @@ def running(tmp_path_factory):
 @pytest.fixture
 def host(running):
     running.sign_in()
-    before, said = running.files(), len(running.program.lines)
-    yield running
-    trouble = "\n".join(running.program.lines[said:])
-    assert "Traceback" not in trouble
-    assert running.site.get("/").status_code == 200, trouble
-    assert running.site.get("/healthz").json()["broker"], trouble
+    before = running.files()
+    with running.unharmed():
+        yield running
     assert set(running.files()) - {"settings.json"} == set(before) - {"settings.json"}
 
 
@@ -268,6 +215,26 @@ def test_a_backup_with_a_game_larger_than_memory(host, tmp_path):
 
     page = host.post("/staff/backup/check", backup_with(host, "journal.sqlite3", swollen))
     assert "journal.sqlite3 has a record of over 32 MB" in page.text
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("megabytes", [33, 300])
+def test_a_backup_with_too_many_moves_in_a_game(host, tmp_path, megabytes):
+    def swollen(journal):
+        (path := tmp_path / "journal").write_bytes(journal)
+        noise = random.Random(0).randbytes
+        with closing(sqlite3.connect(path)) as db, db:
+            game = db.execute(
+                "INSERT INTO games (game, rules, setup, names, position, started_at, ended_at)"
+                " VALUES ('teddy', 1, '{}', '[]', '{}', 1, 1)"
+            ).lastrowid
+            moves = ((game, n, noise(20_000).hex().ljust(MB)) for n in range(megabytes))
+            db.executemany("INSERT INTO moves VALUES (?, ?, ?)", moves)
+        yield path.read_bytes()
+        path.unlink()
+
+    page = host.post("/staff/backup/check", backup_with(host, "journal.sqlite3", swollen))
+    assert "a game longer than any can be" in page.text
 
 
 def says(host, stranger, text, size=0):
