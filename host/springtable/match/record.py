@@ -70,12 +70,19 @@ _RIGHT_TO_LEFT = frozenset({"R", "AL", "AN", "RLE", "RLO", "RLI"})
 def tell(text: str, names: Sequence[str], facts: Mapping[str, Any] | None = None) -> str:
     """Fill in an event's text in one pass, so that braces in a name or an answer stay text."""
     words = {**(facts or {}), **{str(seat): name for seat, name in enumerate(names)}}
-    return re.sub(r"\{(\w+)\}", lambda found: _isolated(words.get(found[1], found[0])), text)
+
+    def filled(found: re.Match[str]) -> str:
+        if found[1] not in words:
+            return found[0]
+        word = str(words[found[1]])
+        # "Sam W." brings its own full stop to the end of a sentence.
+        return _isolated(word) + ("" if word.endswith((".", "!", "?")) else found[2])
+
+    return re.sub(r"\{(\w+)\}(\.?)", filled, text)
 
 
-def _isolated(word: object) -> str:
+def _isolated(text: str) -> str:
     """Right-to-left words would take the numbers and names beside them into their own order."""
-    text = str(word)
     if text.isascii() or _RIGHT_TO_LEFT.isdisjoint(map(unicodedata.bidirectional, text)):
         return text
     return f"\N{FIRST STRONG ISOLATE}{text}\N{POP DIRECTIONAL ISOLATE}"

@@ -118,3 +118,11 @@ def test_a_move_that_cannot_be_recorded_is_not_made():
 
 def test_braces_in_a_name_or_an_answer_stay_text():
     assert tell("{0} says {word}", ["{1}", "Bo"], {"word": "{0}"}) == "{1} says {0}"
+
+
+@pytest.mark.parametrize(
+    ("name", "told"),
+    [("Bo", "Bo pays Bo."), ("Sam W.", "Sam W. pays Sam W."), ("Jo!", "Jo! pays Jo!")],
+)
+def test_a_sentence_that_ends_in_a_name_has_one_stop(name, told):
+    assert tell("{0} pays {0}.", [name]) == told
