@@ -112,7 +112,7 @@ def _shot(shot: Shot, town: Town) -> list[Prompt]:
             # A bow that is out of its rack could be in anybody's hand.
             bow = PropRequest(bow_of(shooter), "shoot", mime=SHOOT_AND_RACK, waits_for="racked")
             # `Loose` is not listed, or a bot with no crossbow could pick it and miss.
-            moves, help = (Fire(), Lower()), f"Shoot {target}."
+            moves, help = (Fire(), Lower()), f"Shoot {target}'s standee."
             return [Ask(shooter, "fire", moves, help, Lower(), FIRE_S, typed=Loose, prop=bow)]
         case "luck":
             return [Chance("luck", (town.misses_one_in,))]

@@ -1,6 +1,7 @@
 """Shots with real crossbows, simulated ones and none, on the virtual clock."""
 
 import json
+import re
 import subprocess
 
 import pytest
@@ -93,6 +94,22 @@ def test_a_bow_drawn_unasked_stays_locked_until_it_is_put_back():
     venue.rig.hand("bow3", "rack")
     venue.rig.wait(0.5)
     assert unlocked(venue) == ["bow3"] and "Please put" not in kiosk(venue)
+
+
+def test_the_shooter_is_never_told_to_shoot_a_person():
+    venue = last_call()
+    aim(venue)
+    phone = render("phone.html", scene=venue.scene("Cy"))
+    assert venue.decision("Cy", "fire").help == "Shoot Ada's standee."
+    assert re.search(r'class="caution".*never at a person', phone, re.DOTALL)
+
+
+def test_bows_that_are_out_together_are_asked_for_in_one_sentence():
+    venue = last_call()
+    for bow in ("bow1", "bow3", "bow4"):
+        venue.rig.hand(bow, "draw")
+    pleas = re.findall(r'data-say="(Please.*?)"', kiosk(venue))
+    assert pleas == ["Please put crossbows 1, 3 and 4 back in the rack."]
 
 
 def test_a_bow_that_never_comes_back_does_not_stop_the_game():
