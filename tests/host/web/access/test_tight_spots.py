@@ -1,0 +1,110 @@
+"""Where a safety instruction, a name or an answer is most easily cut short or missed."""
+
+import pytest
+
+from springtable.games.trivia.game import Friends
+from springtable.match import Match, Tempo
+from springtable.table import KIOSK
+from tests.support import moments
+from tests.support.browser import OFF_SCREEN
+from tests.support.guests import answer
+from tests.support.mirror import draw
+from tests.support.quiz import DIFFICULT, EASY, MEDIUM, Quiz
+
+NAMES = [f"Bartholome{letter}" for letter in "abcdeghknopq"]
+WHOLE = """(nodes) => nodes.filter((node) => {
+    const { right, bottom } = node.getBoundingClientRect();
+    for (let box = node; box.id !== "root"; box = box.parentElement) {
+        if (getComputedStyle(box).overflow === "visible") continue;
+        const edge = box.getBoundingClientRect();
+        if (right > edge.right + 1 || bottom > edge.bottom + 1) return false;
+    }
+    return node.checkVisibility() && node.scrollWidth <= node.clientWidth;
+}).map((node) => node.innerText.trim())"""
+
+
+def whole(mirrors, venue, device, selector):
+    """The texts that can be read to their end."""
+    mirror = mirrors("kiosk" if device == KIOSK else "phone")
+    mirror.show(draw(venue, device))
+    assert mirror.page.evaluate(OFF_SCREEN) == []
+    return mirror.page.eval_on_selector_all(selector, WHOLE)
+
+
+def first(kind, game, at_kiosk=False, props=None, seed=0):
+    """(venue, device, decision) when this is first asked at a full table."""
+    venue = moments.seated(game, at_kiosk, props, seed, NAMES)
+    return venue, *next(turn for turn in moments.turns(venue, seed) if turn[1].offer.kind == kind)
+
+
+def test_a_guest_at_the_kiosk_reads_every_caution_with_all_the_crossbows_out(mirrors):
+    venue, _, decision = first("call", "vampires", at_kiosk=True, props="real", seed=1)
+    answer(venue, KIOSK, decision, decision.offer.moves[0])
+    venue.rig.wait(1)
+    for number in range(1, 6):
+        venue.rig.hand(f"bow{number}", "draw")
+    venue.ask(KIOSK, "lift", seat=decision.seat)
+    put_back, take = whole(mirrors, venue, KIOSK, ".caution")
+    assert put_back.startswith("Please put crossbows")
+    assert take == f"Take crossbow {decision.seat + 1}. Shoot at the standee, never at a person."
+
+
+@pytest.mark.parametrize(("props", "cautions"), [("real", 1), ("simulated", 0)])
+def test_the_room_and_whoever_cranks_a_real_box_are_told_to_keep_clear(mirrors, props, cautions):
+    venue, phone, _ = first("crank", "teddy", props=props)
+    venue.rig.wait(2)
+    for device in (KIOSK, phone):
+        told = whole(mirrors, venue, device, ".caution")
+        assert ["Keep faces away from the lid" in text for text in told] == [True] * cautions
+
+
+def test_a_digger_is_cautioned_about_a_claw_that_is_out_of_order(mirrors):
+    venue, phone, _ = first("dig", "jungle", props="real")
+    venue.rig.wait(2)
+    venue.rig.hand("claw", "jam")
+    venue.rig.hand("claw", "drop")
+    venue.rig.wait(5)
+    assert whole(mirrors, venue, phone, ".caution") == ["Out of order: keep clear of it."]
+
+
+def test_a_haul_that_the_chute_counted_does_not_suggest_empty_or_miss_a_reader(mirrors):
+    venue, phone, _ = first("dig", "jungle", props="real")
+    venue.rig.wait(2)
+    venue.rig.hand("claw", "luck")
+    venue.rig.hand("claw", "stick", x=1, y=1)
+    venue.rig.wait(1)
+    venue.rig.hand("claw", "drop")
+    assert venue.decision(phone, "haul").view.haul.chute
+    assert whole(mirrors, venue, phone, ".decision :is(.go, .note, header span:not(.clock))") == [
+        "Tap each figurine that came out."
+    ]
+
+
+def test_a_council_of_six_shows_every_name(mirrors):
+    venue, phone, _ = first("vote", "jungle")
+    for device in (KIOSK, phone):
+        assert whole(mirrors, venue, device, ".jungle-bench bdi") == NAMES[:6]
+
+
+def test_a_captain_at_the_kiosk_reads_every_readers_name(mirrors):
+    venue, _, decision = first("reader", "enemies", at_kiosk=True, seed=1)
+    others = [name for seat, name in enumerate(NAMES[:8]) if seat != decision.seat]
+    assert whole(mirrors, venue, KIOSK, ".trivia-choices bdi") == others
+
+
+def test_three_teams_show_every_name_and_a_rival_reads_the_answer_to_be_counted(mirrors):
+    venue, quiz = moments.seated("friends", at_kiosk=False, names=NAMES), Quiz(Friends, 12)
+
+    def on_show():
+        venue.table.match = Match(quiz.play, {}, None, Tempo(None), venue.rig.now, quiz.events)
+        return venue
+
+    quiz.white(5)
+    quiz.roll(MEDIUM, EASY, DIFFICULT)
+    for device in (KIOSK, NAMES[0]):
+        assert sorted(whole(mirrors, on_show(), device, ".trivia-member bdi")) == NAMES
+    quiz.turn_card()
+    quiz.say("Somewhere in the high Andes", None, None)
+    assert whole(mirrors, on_show(), NAMES[1], ".trivia-choices button > span") == [
+        "Count “Somewhere in the high Andes” as “Lima”"
+    ]
