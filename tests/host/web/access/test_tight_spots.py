@@ -86,6 +86,26 @@ def test_a_council_of_six_shows_every_name(mirrors):
         assert whole(mirrors, venue, device, ".jungle-bench bdi") == NAMES[:6]
 
 
+def test_a_bid_with_one_price_has_no_slider_and_its_button_says_the_price(mirrors):
+    venue, finder, lot = first("value", "jungle")
+    most = max(
+        explorer.gold for seat, explorer in enumerate(lot.view.explorers) if seat != lot.seat
+    )
+    price = min(most, lot.offer.moves[-1].gold)
+    answer(venue, finder, lot, {"do": "value", "gold": price})
+    bidder = next(
+        NAMES[seat]
+        for seat, explorer in enumerate(lot.view.explorers)
+        if explorer.gold == price and seat != lot.seat
+    )
+    venue.decision(bidder, "bid")
+    mirror = mirrors("phone")
+    mirror.show(draw(venue, bidder))
+    assert mirror.page.get_by_role("slider").count() == 0
+    mirror.page.get_by_role("button", name=f"Bid {price} gold").click()
+    assert [sent["move"] for sent in mirror.take_sent()] == [{"do": "bid", "gold": price}]
+
+
 def test_a_captain_at_the_kiosk_reads_every_readers_name(mirrors):
     venue, _, decision = first("reader", "enemies", at_kiosk=True, seed=1)
     others = [name for seat, name in enumerate(NAMES[:8]) if seat != decision.seat]
