@@ -15,10 +15,10 @@ RELEASES = "/opt/springtable-releases"
 
 PACKAGES = {
     "broker": ["mosquitto", "openssl"],
-    # Raspberry Pi OS Lite has no fonts for names in other scripts, or for emoji.
+    # The screens are laid out for Liberation's widths. Noto has other scripts' letters, and emoji.
     "kiosk": [
         *("cage", "chromium", "curl", "libpam-systemd", "xwayland"),
-        *("fonts-noto-core", "fonts-noto-cjk", "fonts-noto-color-emoji"),
+        *("fonts-liberation", "fonts-noto-core", "fonts-noto-cjk", "fonts-noto-color-emoji"),
     ],
 }
 PIN_LIBRARIES = {"lgpio": "python3-lgpio", "rpigpio": "python3-rpi.gpio"}

@@ -19,7 +19,7 @@ def browser():
     from playwright.sync_api import sync_playwright
 
     other = next(filter(None, map(shutil.which, ("chromium-browser", "google-chrome"))), None)
-    path = other or need("chromium", "sudo apt install chromium")
+    path = other or need("chromium", "sudo apt install chromium fonts-liberation")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=FLAGS)
 

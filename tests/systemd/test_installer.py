@@ -49,6 +49,7 @@ def test_one_command_makes_a_whole_table(card):
     assert enabled(card) == set(UNITS.values())
     assert card.active == set(UNITS.values()) - {UNITS["kiosk"]}
     assert {"mosquitto", "cage", "chromium", "python3-lgpio"} <= card.packages
+    assert "fonts-liberation" in card.packages  # which the layout tests measure with
     assert card.read(TABLE) == JACK.read_text()
     assert "\ngpio=17,27=op,dl,pd\n" in card.read("/boot/firmware/config.txt")
     assert "2e8a" in card.read("/etc/udev/rules.d/60-springtable-boards.rules")
