@@ -23,5 +23,6 @@ function lift() {
 addEventListener("pointerdown", ({ target }) => {
   if (target.closest(TAPPED) && !target.closest(HELD)) tap ??= setTimeout(lift, LONGEST_TAP_MS);
 });
-// On the window, so that the page's own listeners have had the click first.
-for (const end of ["click", "pointercancel"]) addEventListener(end, lift);
+// On the window, so that the page's own listeners have had the tap first.
+addEventListener("click", ({ target }) => target.closest("form button:not([type=button])") || lift());
+for (const end of ["submit", "pointercancel"]) addEventListener(end, lift);

@@ -5,6 +5,7 @@ import pytest
 from tests.support.mirror import Mirror
 
 BUTTON = """<main><button id="{0}" data-send='{{"do": "{0}"}}' {1}>{0}</button></main>"""
+FORM = """<main><form data-send='{{"do": "{0}"}}'><button>{0}</button></form></main>"""
 
 
 @pytest.fixture(scope="module")
@@ -16,11 +17,11 @@ def phone(browser):
     phone.close()
 
 
-def touch(phone, attributes=""):
+def touch(phone, attributes="", page=BUTTON):
     phone.page.clock.run_for(1000)
     phone.take_sent()
-    phone.show(BUTTON.format("allow", attributes))
-    phone.page.locator("#allow").hover()
+    phone.show(page.format("allow", attributes))
+    phone.page.locator("main button").hover()
     phone.page.mouse.down()
 
 
@@ -28,10 +29,11 @@ def shown(phone):
     return phone.page.locator("main button").text_content()
 
 
-def test_a_tap_goes_to_the_button_that_was_touched_and_then_the_latest_page_shows(phone):
-    touch(phone)
-    phone.show(BUTTON.format("quit", ""))
-    phone.show(BUTTON.format("deny", ""))
+@pytest.mark.parametrize("page", [BUTTON, FORM], ids=["button", "form"])
+def test_a_tap_goes_to_the_button_that_was_touched_and_then_the_latest_page_shows(phone, page):
+    touch(phone, page=page)
+    phone.show(page.format("quit", ""))
+    phone.show(page.format("deny", ""))
     phone.page.mouse.up()
     assert phone.take_sent() == [{"do": "allow"}]
     assert shown(phone) == "deny"
