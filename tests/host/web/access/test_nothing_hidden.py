@@ -37,8 +37,8 @@ def arrange(venue, **changes):
     match._schedule()
 
 
-def warned(venue, device, count):
-    scene = replace(venue.scene(device), warnings=[f"Trouble {n}." for n in range(count)])
+def warned(venue, device, count, words="Trouble."):
+    scene = replace(venue.scene(device), warnings=[words] * count)
     return render("kiosk.html" if device == KIOSK else "phone.html", scene=scene, join_url=None)
 
 
@@ -55,6 +55,8 @@ def test_warnings_cover_no_answer(mirrors, kiosk):
         for count in counts:
             kiosk.show(warned(venue, KIOSK, count))
             assert_clear_of_warnings(kiosk)
+        kiosk.show(warned(venue, KIOSK, 2, "This one takes two lines. " * 6))
+        assert_clear_of_warnings(kiosk)
 
     venue, phone = moments.seated("rawhide", at_kiosk=False), mirrors("phone")
     device, _ = next(moments.turns(venue))
