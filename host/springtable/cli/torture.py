@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from springtable.rules.words import counted
+
 if TYPE_CHECKING:
     from springtable.torture.run import Outcome
 
@@ -42,7 +44,8 @@ def torture(
     kinds = ", ".join(f"{name} {count}" for name, count in sorted(faults.items()))
     typer.echo(
         f"Passed {seeds - len(failed)} of {seeds} in {time.monotonic() - began:.1f} s: "
-        f"{moves} moves, {currents} spells of current, {faults.total()} faults.\n"
+        f"{counted(moves, 'move')}, {counted(currents, 'spell')} of current, "
+        f"{counted(faults.total(), 'fault')}.\n"
         f"Faults: {kinds or 'none'}\n"
         f"Digest: {digest.hexdigest()}"
     )
