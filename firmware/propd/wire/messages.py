@@ -49,6 +49,10 @@ class Reply(Struct, frozen=True, omit_defaults=True):
     reason: str | None = None
     result: dict[str, Any] = {}
 
+    @property
+    def is_outcome(self) -> bool:
+        return self.status not in ("accepted", "refused")
+
 
 class PropState(Struct, frozen=True, kw_only=True):
     kind: str

@@ -89,7 +89,7 @@ class Errand:
         self._unanswered_since = None
         if reply.id != self.permit.id:
             return
-        if reply.status == "accepted":
+        if not reply.is_outcome:
             self.accepted = True
             return
         if reply.status == "done" or reply.acted is not False:
