@@ -4,16 +4,25 @@ import os
 import socket
 
 LOOPBACK = "127.0.0.1"
+TRIES = 20  # for one that is free on every address. Failing that, loopback alone must do
 
 
 def free_port(wish: int = 0) -> int:
-    """The port wished for if it is free, or else any that is.
+    """The port wished for if it is free, or else any that is."""
+    port = wish or _reserve()
+    for _ in range(TRIES):
+        if is_free(port):
+            break
+        port = _reserve()
+    return port
 
-    The latter is left in TIME_WAIT. Linux then picks it for nobody else for a minute, yet a server
-    that asks for it by number, with SO_REUSEADDR, gets it.
+
+def _reserve() -> int:
+    """A port that is left in TIME_WAIT.
+
+    Linux then picks it for nobody else for a minute, yet a server that asks for it by number, with
+    SO_REUSEADDR, gets it.
     """
-    if wish and is_free(wish):
-        return wish
     with socket.create_server((LOOPBACK, 0)) as server:
         port = int(server.getsockname()[1])
         with socket.create_connection((LOOPBACK, port)) as caller:
