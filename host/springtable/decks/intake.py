@@ -33,10 +33,13 @@ class Intake:
         addition = self.decks.setdefault(deck, Addition())
         self.faults += (item for item in found if isinstance(item, Skip))
         ungrouped = []
-        for card, entries in _units([item for item in found if isinstance(item, Entry)]):
+        units = list(_units(item for item in found if isinstance(item, Entry)))
+        # A loose question repeats one on a whole card, whichever comes first in the file.
+        carded = {e.key: e.where for _, entries in units if len(entries) > 1 for e in entries}
+        for card, entries in units:
             keys = [entry.key for entry in entries]
             identity = card.id if card else keys[0]
-            if where := self.known.get(identity):
+            if where := self.known.get(identity) or (not card and carded.get(identity)):
                 self.repeats += (Skip(entry.where, f"already in {where}") for entry in entries)
                 continue
             for key in (identity, *keys):
