@@ -89,7 +89,7 @@ def _open_and_cancel(hosts: Sequence[Granter]) -> list[float]:
     listen_until(time.monotonic() + APART_S, *hosts)  # for a fresh stamp
     for host in hosts:
         host.keep_supply_up()
-    sent: dict[Granter, list[tuple[str, str, float]]] = {host: [] for host in hosts}
+    sent: dict[Granter, list[tuple[str, float]]] = {host: [] for host in hosts}
     due = time.monotonic() + APART_S
     for n in range(BLOCK):
         for host in hosts:
@@ -97,16 +97,21 @@ def _open_and_cancel(hosts: Sequence[Granter]) -> list[float]:
             due += APART_S / len(hosts)
             if n % 2 == 0:
                 id = secrets.token_hex(8)
-                sent[host].append((id, "accepted", host.command("jack", id, "crank")))
+                sent[host].append((id, host.command("jack", id, "crank")))
             else:
                 id = sent[host][-1][0]
-                sent[host].append((id, "cancelled", host.command("jack", "c", "cancel", permit=id)))
+                sent[host].append((id, host.command("jack", "c", "cancel", permit=id)))
     listen_until(due, *hosts)
     delays = []
     for host in hosts:
-        for id, status, at in sent[host]:
-            expect(reply := host.reply(id), status)
-            delays.append((reply.at - at) * 1000)
+        for (id, opened_at), (_, cancelled_at) in zip(
+            sent[host][::2], sent[host][1::2], strict=True
+        ):
+            # After a stall the two arrive together, and the outcome alone answers both.
+            first = host.reply(id)
+            last = host.reply(id) if first.body["status"] == "accepted" else first
+            expect(last, "cancelled")
+            delays += [(first.at - opened_at) * 1000, (last.at - cancelled_at) * 1000]
     return delays
 
 
