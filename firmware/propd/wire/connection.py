@@ -132,13 +132,19 @@ class Connection:
             self._thread.join(timeout=1)
 
     def _write(self, client: _Client) -> None:
+        if client.outbox:  # the first goes ahead, so that the broker wakes while the rest are made
+            self._publish(client, client.outbox.popleft())
+            client.pipe.flush()
         while client.outbox:
-            topic, payload, retain = client.outbox.popleft()
-            try:
-                self._last_sent = client.publish(self._prefix + topic, payload, 1, retain)
-            except ValueError as error:  # the topic of a reply is made from what a stranger sent
-                log.warning("cannot publish on %.60s: %s", topic, error)
+            self._publish(client, client.outbox.popleft())
         client.pipe.flush()
+
+    def _publish(self, client: _Client, message: Message) -> None:
+        topic, payload, retain = message
+        try:
+            self._last_sent = client.publish(self._prefix + topic, payload, 1, retain)
+        except ValueError as error:  # the topic of a reply is made from what a stranger sent
+            log.warning("cannot publish on %.60s: %s", topic, error)
 
     def _ring(self) -> None:
         if clapper := self._clapper:
