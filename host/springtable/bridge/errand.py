@@ -89,7 +89,7 @@ class Errand:
         self._unanswered_since = None
         if reply.id != self.permit.id:
             return
-        if not reply.is_outcome:
+        if reply.status == "accepted":
             self.accepted = True
             return
         if reply.status == "done" or reply.acted is not False:
