@@ -209,8 +209,10 @@ class Controller:
         return None
 
     def _safety_trouble(self) -> str | None:
-        troubles = self._switches.troubles
-        return next((f"{n} {troubles[n]}" for n in self._safety_lines if n in troubles), None)
+        for line in self._safety_lines:
+            if trouble := self._switches.troubles.get(line):
+                return f"{line} {trouble}"
+        return None
 
     def _check_safety_lines(self, now: float) -> None:
         self._supply.look(now)

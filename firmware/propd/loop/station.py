@@ -1,9 +1,8 @@
 """One prop and its permit, from opening to its one outcome."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, Protocol, TypeVarTuple
 
 from propd.hal import NEVER, Hal
 from propd.props import Bay, Needs, Order, Prop
@@ -12,6 +11,8 @@ from propd.safety.switches import Edge, Switches
 from propd.safety.wear import Meter
 from propd.table import PropEntry
 from propd.wire import Command, Ending, Message, PropState, Reply
+
+Args = TypeVarTuple("Args")
 
 
 class Office(Protocol):
@@ -47,6 +48,17 @@ class Permit:
     @property
     def rested_at(self) -> float:
         return max((guard.rested_at for guard in self.needs.guards), default=-NEVER)
+
+    def on_time(self, now: float) -> None:
+        for guard in self.needs.guards:
+            if guard.deadline <= now:
+                guard.on_time(now)
+        if self.lapses_at <= now:
+            self.withdrawn = self.withdrawn or "lapsed"
+
+    def on_edge(self, edge: Edge, now: float) -> None:
+        for guard in self.needs.guards:
+            guard.on_edge(edge, now)
 
 
 class Station:
@@ -86,43 +98,26 @@ class Station:
             self._say_accepted(self.permit)
 
     def accept(self, now: float) -> None:
-        permit = self.permit
-        assert permit
-        with self._attending(now):
-            if reason := self.prop.refusal(permit.order):
-                self.prop.fail(reason)
-                return
-            if not self.prop.prepare(permit.order, now):
-                return
-            permit.accepted = True
-            self._feed.grant(line for guard in permit.needs.guards for line in guard.loads)
-            self._say_accepted(permit)
-            self.prop.begin(permit.order, now)
+        assert self.permit
+        self._attend(now, self._begin, self.permit, now)
 
     def withdraw(self, why: Literal["cancelled", "lapsed"], now: float) -> None:
         assert self.permit
-        with self._attending(now):
-            self.permit.withdrawn = self.permit.withdrawn or why
+        self.permit.withdrawn = self.permit.withdrawn or why
+        self._end_if_over(now)
 
     def check_deadlines(self, now: float) -> None:
         """What must end does so before any edge is heard."""
         permit = self.permit
         if permit and (permit.withdrawn or self.deadline(now) <= now):
-            with self._attending(now):
-                for guard in permit.needs.guards:
-                    if guard.deadline <= now:
-                        guard.on_time(now)
-                if permit.lapses_at <= now:
-                    permit.withdrawn = permit.withdrawn or "lapsed"
+            self._attend(now, permit.on_time, now)
 
     def on_edge(self, edge: Edge, now: float) -> None:
         self.check_lines(now)
         edge = Edge(self._short_names[edge.line], edge.active, edge.t)
-        with self._attending(now):
-            for guard in self.permit.needs.guards if self.permit else ():
-                guard.on_edge(edge, now)
-        with self._attending(now):
-            self.prop.on_edge(edge, now)
+        if self.permit:
+            self._attend(now, self.permit.on_edge, edge, now)
+        self._attend(now, self.prop.on_edge, edge, now)
 
     def check_lines(self, now: float) -> None:
         if self.permit and (trouble := self.trouble(self.permit)):
@@ -131,11 +126,9 @@ class Station:
     def on_time(self, now: float) -> None:
         if self.prop.deadline <= now:
             self.prop.deadline = NEVER
-            with self._attending(now):
-                self.prop.on_time(now)
+            self._attend(now, self.prop.on_time, now)
         if self.entry.reader and self.permit and self.permit.accepted:
-            with self._attending(now):
-                self.prop.on_scanner(now)
+            self._attend(now, self.prop.on_scanner, now)
 
     def deadline(self, now: float) -> float:
         permit = self.permit
@@ -166,9 +159,8 @@ class Station:
         self.prop.end(now)
 
     def state(self, fault: str | None) -> PropState:
-        troubles = {
-            n: text for n, text in self._switches.troubles.items() if n in self._short_names
-        }
+        anywhere = self._switches.troubles
+        troubles = {n: anywhere[n] for n in anywhere if n in self._short_names} if anywhere else {}
         waiting = self.permit and not self.permit.accepted
         return PropState(
             kind=self.entry.kind_name,
@@ -179,15 +171,26 @@ class Station:
             needs=None if self.permit or troubles else self.prop.unready(),
         )
 
-    @contextmanager
-    def _attending(self, now: float) -> Iterator[None]:
-        """Run some of the prop's code, then end the permit if it is over."""
+    def _begin(self, permit: Permit, now: float) -> None:
+        if reason := self.prop.refusal(permit.order):
+            self.prop.fail(reason)
+        elif self.prop.prepare(permit.order, now):
+            permit.accepted = True
+            self._feed.grant(line for guard in permit.needs.guards for line in guard.loads)
+            self._say_accepted(permit)
+            self.prop.begin(permit.order, now)
+
+    def _attend(self, now: float, code: Callable[[*Args], None], *args: *Args) -> None:
+        """Run some of the prop's code, or its guards', then end the permit if it is over."""
         try:
-            yield
+            code(*args)
         except PropFault as fault:
             self.end("failed", now, str(fault))
             self._office.latch(self.name, str(fault))
-            return
+        else:
+            self._end_if_over(now)
+
+    def _end_if_over(self, now: float) -> None:
         if not self.permit:
             return
         if verdict := self.prop.verdict:

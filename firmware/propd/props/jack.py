@@ -60,11 +60,14 @@ class Jack(Prop[JackSettings, Crank]):
             self._lid_moved()
             return
         turned = self._crank.turned(edge)
+        counts = self.phase == "counting" and self.within_permit(edge)
+        if counts and turned:  # first, since the coil should wait for no message
+            self._count_turn(now)
         self.bay.emit("crank", position=self._crank.position)
-        if self.phase != "counting" or not self.within_permit(edge):
+        if not counts:
             self._crank.restart()
         elif turned:
-            self._count_turn(now)
+            self.bay.emit("turn", count=self._turns)
         elif dead := self._crank.dead_channel:
             self.fail(
                 f"{self.bay.name}.{dead} never changes while {self.bay.name}.{edge.line} does: "
@@ -105,7 +108,6 @@ class Jack(Prop[JackSettings, Crank]):
             self._fire(now)
         elif last:
             self.finish(turns=self._turns)
-        self.bay.emit("turn", count=self._turns)
 
     def _fire(self, now: float) -> None:
         self._release.pulse(now)

@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Iterable
-from operator import itemgetter
 from typing import NamedTuple
 
 from propd.hal import NEVER, Found, Level, Lost, Signal
@@ -157,7 +156,9 @@ class Switches:
 def _pop_due(timers: dict[str, float], now: float) -> list[str]:
     if not timers:
         return []
-    due = sorted(((name, at) for name, at in timers.items() if at <= now), key=itemgetter(1))
-    for name, _ in due:
+    due = [name for name in timers if timers[name] <= now]
+    if len(due) > 1:
+        due.sort(key=timers.__getitem__)
+    for name in due:
         del timers[name]
-    return [name for name, _ in due]
+    return due
