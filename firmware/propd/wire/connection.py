@@ -191,12 +191,17 @@ class Connection:
                     was_stalled, is_stalled = is_stalled, bool(pipe.unsent)
                 if is_stalled != was_stalled:
                     selector.modify(pipe, READ | WRITE if is_stalled else READ)
-                for key, _ in selector.select(max(0, look_at - time.monotonic())):
+                for key, _ in selector.select(min(look_at, pipe.acks_due) - time.monotonic()):
                     if key.fileobj is bell:
                         bell.recv(1024)
                     else:
+                        with self._lock:
+                            pipe.fill()
                         self._read(client)
-                if (now := time.monotonic()) >= look_at - LOOKS_S / 2:
+                if (now := time.monotonic()) >= pipe.acks_due:
+                    pipe.let_acks_in()
+                    self._read(client)
+                if now >= look_at - LOOKS_S / 2:
                     look_at = now + LOOKS_S
                     with self._lock:
                         client.loop_misc()
@@ -204,8 +209,6 @@ class Connection:
                             return
 
     def _read(self, client: _Client) -> None:
-        with self._lock:
-            client.pipe.fill()
         while client.pipe.pending() and not self._is_dropped:
             with self._lock:
                 if client.loop_read():

@@ -1,5 +1,6 @@
 """The socket as paho sees it: buffered both ways, and with no packet past a set size."""
 
+import math
 import socket
 import ssl
 import time
@@ -8,6 +9,8 @@ import time
 READ_BYTES = 32 * 1024
 LONGEST_LENGTH = 4  # bytes, of a packet's "remaining length"
 PINGRESP = b"\xd0\x00"
+PUBACK = 0x40
+ACKS_WAIT_S = 0.005
 
 _NOT_NOW = (BlockingIOError, ssl.SSLWantReadError, ssl.SSLWantWriteError)
 
@@ -15,8 +18,11 @@ _NOT_NOW = (BlockingIOError, ssl.SSLWantReadError, ssl.SSLWantWriteError)
 class Pipe:
     """paho reads a packet whole, and MQTT 3.1.1 lets one be 256 MB. Here its tail is cut off.
 
-    paho's `recv` and `send` reach only the buffers, and `fill` and `flush` reach the network. So a
-    pass's messages leave in one write.
+    paho's `recv` and `send` reach only the buffers, and `fill` and `flush` reach the network. So
+    several messages can leave in one write.
+
+    A PUBACK comes while the broker is still passing our message on, and paho is slow to read one.
+    So each waits until `acks_due`, and leaves the processor to whoever the message was for.
     """
 
     def __init__(self, sock: socket.socket, longest_packet: int) -> None:
@@ -25,6 +31,8 @@ class Pipe:
         self._raw = bytearray()
         self._to_skip = 0
         self._packets = bytearray()
+        self._acks = bytearray()
+        self.acks_due = math.inf
         self.unsent = bytearray()
         self.skipped_at = 0.0  # when a tail was last crossing, with any answer behind it
 
@@ -42,6 +50,11 @@ class Pipe:
             # The real one is behind this tail. paho would hang up, and be sent a retained one anew.
             self._packets += PINGRESP
             self.skipped_at = time.monotonic()
+
+    def let_acks_in(self) -> None:
+        self._packets += self._acks
+        self._acks.clear()
+        self.acks_due = math.inf
 
     def flush(self) -> None:
         try:
@@ -96,7 +109,13 @@ class Pipe:
         start, kept = n + 2, min(length, self._longest)
         if len(raw) < start + kept:
             return False
-        self._packets += raw[:1] + _length(kept) + raw[start : start + kept]
+        packet = raw[:1] + _length(kept) + raw[start : start + kept]
+        if raw[0] == PUBACK:
+            if not self._acks:
+                self.acks_due = time.monotonic() + ACKS_WAIT_S
+            self._acks += packet
+        else:
+            self._packets += packet
         del raw[: start + kept]
         self._to_skip = length - kept
         return True

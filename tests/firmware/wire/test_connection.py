@@ -58,6 +58,14 @@ def test_a_link_whose_acknowledgement_never_comes_is_made_anew(mosquitto, monkey
     connection.close()
 
 
+def test_an_acknowledgement_is_read_though_nothing_follows_it(mosquitto, monkeypatch):
+    monkeypatch.setattr("propd.wire.connection.LOOKS_S", 3600)
+    connection, _ = linked(mosquitto, lambda message: None)
+    connection.send(Message("y", b"for nobody"))
+    until(lambda: connection._last_sent and connection._last_sent.is_published())
+    connection.close()
+
+
 def test_a_huge_message_is_cut_short_and_the_link_goes_on(mosquitto):
     heard = []
     connection, links = linked(mosquitto, heard.append)

@@ -1,3 +1,4 @@
+import math
 import socket
 from itertools import pairwise
 
@@ -51,6 +52,19 @@ def test_a_tail_that_is_slow_to_pass_shows_that_the_broker_is_alive():
     pipe.recv(1000)
     pipe.fill()
     assert pipe.recv(1000) == PINGRESP
+
+
+def test_acknowledgements_wait_and_later_ones_do_not_put_off_the_first():
+    first, second = b"\x40\x02\x00\x01", b"\x40\x02\x00\x02"
+    pipe = Pipe(Trickle(first + packet(127), second), 1000)
+    pipe.fill()
+    due = pipe.acks_due
+    pipe.fill()
+    assert pipe.recv(1000) == packet(127)
+    assert pipe.acks_due == due < math.inf
+    pipe.let_acks_in()
+    assert pipe.recv(1000) == first + second
+    assert pipe.acks_due == math.inf
 
 
 def test_half_a_packet_is_kept_back():
