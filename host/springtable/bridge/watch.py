@@ -26,6 +26,10 @@ class PropSight(Struct, frozen=True):
     simulated: Mapping[str, Any] | None  # what the rig says it looks like
     problem: str | None
 
+    @property
+    def is_real(self) -> bool:
+        return self.simulated is None
+
 
 class Heard(NamedTuple):
     number: int

@@ -1,7 +1,7 @@
 """Sorts what files hold into cards, spare questions, and what the library has already."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -33,7 +33,7 @@ class Intake:
         addition = self.decks.setdefault(deck, Addition())
         self.faults += (item for item in found if isinstance(item, Skip))
         ungrouped = []
-        units = list(_units(item for item in found if isinstance(item, Entry)))
+        units = list(_units([item for item in found if isinstance(item, Entry)]))
         # A loose question repeats one on a whole card, whichever comes first in the file.
         carded = {e.key: e.where for _, entries in units if len(entries) > 1 for e in entries}
         for card, entries in units:
@@ -58,9 +58,8 @@ class Intake:
         addition.spares = [replace(spare, card=SPARE, where="") for spare in addition.spares]
 
 
-def _units(entries: Iterable[Entry]) -> Iterator[tuple[Card | None, list[Entry]]]:
+def _units(entries: Sequence[Entry]) -> Iterator[tuple[Card | None, list[Entry]]]:
     """Whole cards and single questions, in the file's order. A card short of a row falls apart."""
-    entries = list(entries)
     labelled = defaultdict(list)
     for entry in entries:
         if entry.card not in ("", SPARE):

@@ -41,7 +41,7 @@ def judge(box: Box, state: State, seat: int, *events: Event) -> Step[State]:
 
 def call_time(box: Box, state: State) -> Step[State]:
     kills = [len(state.field.kills(seat)) for seat in box.seats]
-    text = f"After {box.options.max_rounds} rounds there is a ceasefire, and most kills wins."
+    text = f"Round {box.options.max_rounds} ends in a ceasefire, and most kills wins."
     return _end(state, "cap", leaders(kills), [Event("cap", text)])
 
 

@@ -59,7 +59,7 @@ def _claw(sight: PropSight, title: str, day: int) -> Iterator[Step]:
             _sign("Let go of the joystick.", "stick", {"do": "stick"}, then=True, x=0, y=0),
             _sign("Press the drop button.", "button", {"do": "drop"}, pressed=True),
         ]
-    if sight.simulated is None:  # the rig's hand cannot reach the chute
+    if sight.is_real:  # the rig's hand cannot reach the chute
         signs.append(_sign("Drop a figurine down the chute, and put it back.", "chute"))
     if sensors.get("door_open") is not None:
         shut = {"do": "door", "open": False}

@@ -1,5 +1,7 @@
 // The staff pages are plain forms. This keeps them fresh, and gives a touch screen its keys.
 
+import { setVars } from "./patch.js";
+
 const { body } = document;
 const atKiosk = body.classList.contains("at-kiosk");
 const REFRESH_MS = 1000;
@@ -12,13 +14,10 @@ for (const kind of ["pointerdown", "keydown", "wheel"]) addEventListener(kind, (
 addEventListener("pointerdown", () => (pressing = true));
 for (const kind of ["pointerup", "pointercancel"]) addEventListener(kind, () => setTimeout(() => (pressing = false), 100));
 
-function setVars(root) {
-  for (const node of root.querySelectorAll("[data-vars]")) {
-    for (const pair of node.dataset.vars.split(";")) node.style.setProperty(...`--${pair}`.split(":"));
-  }
-}
+const setAllVars = () => document.querySelectorAll("[data-vars]").forEach(setVars);
 
-// Refreshing. Only what has changed is touched, and never under a finger.
+// Refreshing. Only what has changed is touched, and never under a finger. Unlike steady.js, this
+// drops the change: made as the finger lifts, it could remove a form before the browser had sent it.
 
 async function refresh() {
   try {
@@ -34,7 +33,7 @@ async function refresh() {
       const old = document.getElementById(fresh.id);
       if (old && !pressing) patch(old, fresh);
     }
-    setVars(document);
+    setAllVars();
   } catch {
     body.dataset.link = "down";
   }
@@ -178,7 +177,7 @@ document.addEventListener("click", ({ target }) => target.closest("[data-print]"
 document.querySelectorAll("[data-pad]").forEach(runPad);
 document.querySelectorAll("[data-hello]").forEach(sayHello);
 if (atKiosk) offerKeyboard();
-setVars(document);
+setAllVars();
 if (body.dataset.refresh) refresh();
 if (body.dataset.leaveAfter) {
   setInterval(() => performance.now() - touchedAt > body.dataset.leaveAfter * 1000 && location.replace("/"), 1000);

@@ -12,6 +12,7 @@ const toast = document.getElementById("toast");
 const SILENCE_MS = 10000;
 const DOUBLE_TAP_MS = 350;
 const NUDGE_MS = 300;
+const MOST_FURTHER_LINES = 5;
 
 // Tapping data-pick="group=value" shows whatever is marked data-when="group=value", on this page
 // alone. data-when="group=" shows while nothing in that group is picked.
@@ -81,11 +82,18 @@ function show(html) {
   keepingFocus(() => {
     patchChildren(root, template.content);
     showPicks();
+    makeRoomForWarnings();
   });
   root.querySelectorAll("[data-fit]").forEach(fit);
   shrinkAll();
   tick();
   announce();
+}
+
+// A :has() on the root could count them, but it would slow every patch.
+function makeRoomForWarnings() {
+  const lines = Number(document.getElementById("warnings")?.dataset.lines ?? 0);
+  document.documentElement.style.setProperty("--further", Math.min(Math.max(lines - 1, 0), MOST_FURTHER_LINES));
 }
 
 function shrinkAll() {
@@ -241,6 +249,7 @@ function runSlides(deck) {
 }
 
 root.querySelectorAll("[data-vars]").forEach(setVars);
+makeRoomForWarnings();
 document.querySelectorAll("[data-slides]").forEach(runSlides);
 if ("live" in root.dataset) {
   // Allowed at once on a kiosk started with --autoplay-policy, and after the first touch elsewhere.
