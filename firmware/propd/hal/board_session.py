@@ -13,8 +13,6 @@ RESEND_S = RESEND_MS / 1000
 KEEP_ALIVE_S = 0.04
 # A Pico reads slowly, so only this many commands wait for it at once.
 WINDOW = 8
-# A guard times a pulse from the start of its pass, which is a little before the pulse is written.
-AS_GOOD_AS_OVER_S = 0.002
 # How far the two clocks may run apart: several times a crystal's tolerance.
 DRIFT = 0.0002
 
@@ -60,7 +58,7 @@ class Session:
             self._orders.append(("on", index, _power(power), ms, self._by(now)))
         elif (ends_at := self._ends_at.get(line.name)) is None:
             return b""
-        elif now >= ends_at - AS_GOOD_AS_OVER_S and _only_pulses(line):
+        elif (seconds or now >= ends_at) and _only_pulses(line):
             return b""  # the board ends it, so that a late start does not cut it short
         else:
             del self._ends_at[line.name]

@@ -69,7 +69,10 @@ class Port(ABC):
 
     @abstractmethod
     def write(self, line: Line, power: float, seconds: float) -> None:
-        """Drive an output at `power`, 0 to 1. A port that keeps time ends it after `seconds`."""
+        """Drive an output at `power`, 0 to 1. A port that keeps time ends it after `seconds`.
+
+        At no power, `seconds` is 0 unless a pulse has had that long, and is ending as it should.
+        """
 
     @abstractmethod
     def close(self) -> None:

@@ -56,8 +56,9 @@ class CoilGuard(Guard):
     def off(self, now: float) -> None:
         if self._on_since is None:
             return
-        self._feed.off(self._line)
         on_s = heat_s = now - self._on_since
+        is_whole_pulse = now >= self.deadline and self._held_since is None
+        self._feed.off(self._line, on_s if is_whole_pulse else 0)
         if self._held_since is not None and isinstance(self._limits, HoldCoil):
             heat_s -= (now - self._held_since) * (1 - self._limits.hold_power)
         self.rested_at = now + self._rest_s(on_s, heat_s)

@@ -38,8 +38,8 @@ class Feed:
         if self._meter:  # after the write, which it must not delay
             self._meter.on(line.name)
 
-    def off(self, line: Line) -> None:
-        self._hal.write(line.name, 0)
+    def off(self, line: Line, whole_pulse_s: float = 0) -> None:
+        self._hal.write(line.name, 0, whole_pulse_s)
         if self._meter:
             self._meter.off(line.name)
 

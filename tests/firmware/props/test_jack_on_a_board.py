@@ -4,6 +4,7 @@ import signal
 
 import pytest
 
+from propd.hal.board import BoardPort
 from propd.sim import BadGesture
 from tests.support.boards import jack_on_a_board
 from tests.support.programs import run, until
@@ -94,6 +95,18 @@ def test_a_killed_daemon_leaves_the_pulse_its_length_and_the_next_finds_the_boar
     table.wait(0.1)
     assert table.state("jack")["troubles"] == {}
     assert table.state("jack")["sensors"] == {"lid_open": True}
+
+
+def test_a_pass_that_stalls_as_it_fires_leaves_the_pulse_its_length(monkeypatch):
+    table, write = jack(), BoardPort.write
+
+    def stalled(port, line, power, seconds):
+        if power:
+            table.world.agenda.advance(table.world.agenda.now + 0.008)
+        write(port, line, power, seconds)
+
+    monkeypatch.setattr(BoardPort, "write", stalled)
+    assert_springs(table)
 
 
 def test_a_fault_for_a_board_or_chain_that_is_not_there_is_refused():
