@@ -68,7 +68,7 @@ def without_budget(init):
 
 
 def motors_never_off(off):
-    return lambda feed, line, *s: None if line.name.endswith(".forward") else off(feed, line, *s)
+    return lambda feed, line: None if line.name.endswith(".forward") else off(feed, line)
 
 
 def blind_to_the_end(arrived):

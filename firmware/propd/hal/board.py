@@ -53,10 +53,12 @@ class BoardPort(Port):
         self._stream.wake = self.wake
         self._stream.open()
 
-    def write(self, line: Line, power: float, seconds: float) -> None:
-        if self._session and self._session.is_up:
-            self._say(self._session.write(line, power, seconds, self._clock()))
-            self.deadline = self._session.deadline
+    def write(self, line: Line, power: float, seconds: float) -> float | None:
+        if not (self._session and self._session.is_up):
+            return None
+        self._say(self._session.write(line, power, seconds, self._clock()))
+        self.deadline = self._session.deadline
+        return self._session.ends_at(line)
 
     def halt(self) -> None:
         if self._session and self._session.is_up:

@@ -58,12 +58,15 @@ class Session:
             self._orders.append(("on", index, _power(power), ms, self._by(now)))
         elif (ends_at := self._ends_at.get(line.name)) is None:
             return b""
-        elif (seconds or now >= ends_at) and _only_pulses(line):
+        elif now >= ends_at and _only_pulses(line):
             return b""  # the board ends it, so that a late start does not cut it short
         else:
             del self._ends_at[line.name]
             self._orders.append(("off", index))
         return self._new_orders(now)
+
+    def ends_at(self, line: Line) -> float | None:
+        return self._ends_at.get(line.name)
 
     def halt(self, now: float) -> bytes:
         for name, ends_at in self._ends_at.items():

@@ -68,10 +68,10 @@ class Port(ABC):
         """Lower every output, in order, and report `Found` now or later."""
 
     @abstractmethod
-    def write(self, line: Line, power: float, seconds: float) -> None:
-        """Drive an output at `power`, 0 to 1. A port that keeps time ends it after `seconds`.
+    def write(self, line: Line, power: float, seconds: float) -> float | None:
+        """Drive an output at `power`, 0 to 1.
 
-        At no power, `seconds` is 0 unless a pulse has had that long, and is ending as it should.
+        A port that keeps time ends it after `seconds`, and returns when that will be.
         """
 
     @abstractmethod
@@ -156,10 +156,11 @@ class Hal:
                 scanner.open(wake)
             self._opened = opened.pop_all()
 
-    def write(self, name: str, power: float, seconds: float = 0) -> None:
+    def write(self, name: str, power: float, seconds: float = 0) -> float | None:
         port, line = self._routes[name]
-        port.write(line, power, seconds)
+        ends_at = port.write(line, power, seconds)
         (self.driven.add if power else self.driven.discard)(name)
+        return ends_at
 
     def halt(self) -> None:
         for port in self.ports:

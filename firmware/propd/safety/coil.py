@@ -29,10 +29,11 @@ class CoilGuard(Guard):
         if self.is_on or now < self.rested_at:
             raise PropFault(f"{self._line.name} was fired again before it had rested")
         seconds = min(self._limits.pulse_ms, self._limits.max_pulse_ms) / 1000
-        self._feed.on(self._line, 1, seconds)
+        ends_at = self._feed.on(self._line, 1, seconds)
         self._feed.acted = True
         self._on_since = now
-        self.deadline = now + seconds
+        # A board counts from the write, which is later than `now` if this pass has stalled.
+        self.deadline = max(now + seconds, ends_at or -NEVER)
 
     def hold(self, now: float) -> None:
         """A pulse, then `hold_power` until `off`. Reaching `max_hold_s` is a fault."""
@@ -56,9 +57,8 @@ class CoilGuard(Guard):
     def off(self, now: float) -> None:
         if self._on_since is None:
             return
+        self._feed.off(self._line)
         on_s = heat_s = now - self._on_since
-        is_whole_pulse = now >= self.deadline and self._held_since is None
-        self._feed.off(self._line, on_s if is_whole_pulse else 0)
         if self._held_since is not None and isinstance(self._limits, HoldCoil):
             heat_s -= (now - self._held_since) * (1 - self._limits.hold_power)
         self.rested_at = now + self._rest_s(on_s, heat_s)

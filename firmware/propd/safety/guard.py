@@ -31,15 +31,16 @@ class Feed:
         if self._meter:
             self._meter.settle()
 
-    def on(self, line: Line, power: float, seconds: float) -> None:
+    def on(self, line: Line, power: float, seconds: float) -> float | None:
         if line.name not in self._granted:
             raise PropFault(f"{line.name} was driven without a permit")
-        self._hal.write(line.name, power, seconds)
+        ends_at = self._hal.write(line.name, power, seconds)
         if self._meter:  # after the write, which it must not delay
             self._meter.on(line.name)
+        return ends_at
 
-    def off(self, line: Line, whole_pulse_s: float = 0) -> None:
-        self._hal.write(line.name, 0, whole_pulse_s)
+    def off(self, line: Line) -> None:
+        self._hal.write(line.name, 0)
         if self._meter:
             self._meter.off(line.name)
 

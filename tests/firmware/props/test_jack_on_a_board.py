@@ -1,10 +1,12 @@
 """A whole table whose prop is on an I/O board: the prop cannot tell."""
 
+import re
 import signal
 
 import pytest
 
 from propd.hal.board import BoardPort
+from propd.loop import Controller
 from propd.sim import BadGesture
 from tests.support.boards import jack_on_a_board
 from tests.support.programs import run, until
@@ -97,16 +99,32 @@ def test_a_killed_daemon_leaves_the_pulse_its_length_and_the_next_finds_the_boar
     assert table.state("jack")["sensors"] == {"lid_open": True}
 
 
-def test_a_pass_that_stalls_as_it_fires_leaves_the_pulse_its_length(monkeypatch):
-    table, write = jack(), BoardPort.write
+@pytest.mark.parametrize("stall_s", [0.008, 0.06])
+def test_a_pass_that_stalls_as_it_fires_leaves_the_pulse_whole_and_within_its_permit(
+    monkeypatch, stall_s
+):
+    edits = jack_on_a_board("chain")
+    lid = re.search(r"(?m)^lid = .*$", table_text("jack", *edits))[0]
+    table = virtual_table("jack", *edits, (lid, ""))  # so the permit ends as the pulse does
+    write, conclude, ended_at = BoardPort.write, Controller.conclude, []
 
     def stalled(port, line, power, seconds):
         if power:
-            table.world.agenda.advance(table.world.agenda.now + 0.008)
-        write(port, line, power, seconds)
+            table.world.agenda.advance(table.now + stall_s)
+        return write(port, line, power, seconds)
+
+    def concluded(*args):
+        ended_at.append(table.now)
+        conclude(*args)
 
     monkeypatch.setattr(BoardPort, "write", stalled)
-    assert_springs(table)
+    monkeypatch.setattr(Controller, "conclude", concluded)
+    permit = table.permit("jack", "crank", spring=True)
+    table.hand("jack", "turn")
+    assert table.outcome(permit)["status"] == "done"
+    assert table.pulses("jack.release") == [30]
+    off_at = max(entry["t"] for entry in table.trace if entry["line"] == "jack.release")
+    assert off_at <= ended_at[0] + 0.001  # the board's tick
 
 
 def test_a_fault_for_a_board_or_chain_that_is_not_there_is_refused():

@@ -43,13 +43,6 @@ def test_a_coil_rests_for_its_rest_time_or_its_duty_whichever_is_longer(rest_ms,
     assert guard.rested_at == pytest.approx(rested_at)
     with pytest.raises(PropFault, match="before it had rested"):
         guard.pulse(rested_at - 0.001)
-    assert writes == [(1, 0.1), (0, 0.1)]
-
-
-def test_a_pulse_that_is_cut_short_is_not_left_for_a_board_to_end():
-    guard, writes = guard_for(Coil(**LIMITS))
-    guard.pulse(0)
-    guard.off(0.099)
     assert writes == [(1, 0.1), (0, 0)]
 
 
