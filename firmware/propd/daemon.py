@@ -4,7 +4,6 @@ import logging
 import signal
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from random import SystemRandom
@@ -98,8 +97,10 @@ class Daemon:
             if finished():
                 return
             deadline = min(self._controller.deadline, self._systemd.deadline)
-            with suppress(Empty):
+            try:  # noqa: SIM105 (`suppress` would lengthen every pulse)
                 self._bell.get(timeout=max(0, deadline - time.monotonic()))
+            except Empty:
+                pass
 
     def _pass(self) -> None:
         if messages := self._controller.step():

@@ -82,7 +82,8 @@ class Port(ABC):
         """End any pulse that was left to the port to finish, or that has yet to reach it."""
 
     def poll(self, now: float) -> list[Signal]:
-        return [self._signals.popleft() for _ in range(len(self._signals))]
+        signals = self._signals
+        return [signals.popleft() for _ in range(len(signals))] if signals else []
 
     def report(self, signal: Signal) -> None:
         self._signals.append(signal)
@@ -169,14 +170,19 @@ class Hal:
     def poll(self, now: float) -> list[Signal]:
         for scanner in self.scanners.values():
             scanner.poll(now)
-        return [signal for port in self.ports for signal in port.poll(now)]
+        signals: list[Signal] = []
+        for port in self.ports:
+            signals += port.poll(now)
+        return signals
 
     @property
     def deadline(self) -> float:
-        return min(
-            [port.deadline for port in self.ports]
-            + [scanner.deadline for scanner in self.scanners.values()]
-        )
+        soonest = NEVER
+        for port in self.ports:
+            soonest = min(soonest, port.deadline)
+        for scanner in self.scanners.values():
+            soonest = min(soonest, scanner.deadline)
+        return soonest
 
     def close(self) -> None:
         """Close every port, even if one of them raises."""

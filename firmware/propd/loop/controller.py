@@ -120,8 +120,10 @@ class Controller:
         # The heartbeat goes last, so that it vouches for a whole pass made in good time.
         ended = self._hal.clock()
         self._check_lateness(ended - now, ended)
-        if any(station.permit and station.permit.needs_supply for station in stations):
-            self._supply.beat(now)
+        for station in stations:
+            if station.permit and station.permit.needs_supply:
+                self._supply.beat(now)
+                break
         else:
             self._supply.rest(now)
         self._outbox += self._lookout.news(now)
@@ -293,13 +295,12 @@ class Controller:
             self._outbox += self._wear.news()
 
     def _next_deadline(self, now: float) -> float:
-        return min(
-            self._status_at,
-            self._hal.deadline,
-            self._switches.deadline,
-            self._supply.deadline(now),
-            *(station.deadline(now) for station in self._stations.values()),
+        soonest = min(
+            self._status_at, self._hal.deadline, self._switches.deadline, self._supply.deadline(now)
         )
+        for station in self._stations.values():
+            soonest = min(soonest, station.deadline(now))
+        return soonest
 
     def _take_outbox(self) -> list[Message]:
         outbox, self._outbox = self._outbox, []

@@ -31,6 +31,7 @@ class Permit:
     order: Order
     needs: Needs
     lines: frozenset[str]
+    current_a: float
     ttl_s: float
     lapses_at: float
     accepted: bool = False
@@ -40,10 +41,6 @@ class Permit:
     def needs_supply(self) -> bool:
         """One that drives no load leaves the supply down: hands may be inside the prop."""
         return bool(self.needs.guards)
-
-    @property
-    def current_a(self) -> float:
-        return sum(guard.current_a for guard in self.needs.guards)
 
     @property
     def rested_at(self) -> float:
@@ -80,11 +77,12 @@ class Station:
 
     def draft(self, command: Command, order: Order, now: float) -> Permit:
         needs = self.prop.needs(order)
-        lines = {line.name for guard in needs.guards for line in guard.loads}
-        lines.update(self.entry.lines[switch].name for switch in needs.switches)
-        return Permit(
-            command.id, order, needs, frozenset(lines), command.ttl_s, now + command.ttl_s
-        )
+        lines = [self.entry.lines[switch].name for switch in needs.switches]
+        current_a, ttl_s = 0.0, command.ttl_s
+        for guard in needs.guards:
+            lines += [line.name for line in guard.loads]
+            current_a += guard.current_a
+        return Permit(command.id, order, needs, frozenset(lines), current_a, ttl_s, now + ttl_s)
 
     def trouble(self, permit: Permit) -> str | None:
         troubles = self._switches.troubles
@@ -108,8 +106,7 @@ class Station:
 
     def check_deadlines(self, now: float) -> None:
         """What must end does so before any edge is heard."""
-        permit = self.permit
-        if permit and (permit.withdrawn or self.deadline(now) <= now):
+        if permit := self.permit:
             self._attend(now, permit.on_time, now)
 
     def on_edge(self, edge: Edge, now: float) -> None:
@@ -134,12 +131,12 @@ class Station:
         permit = self.permit
         if permit is None:
             return self.prop.deadline
-        times = [self.prop.deadline, *(guard.deadline for guard in permit.needs.guards)]
-        if not permit.withdrawn:
-            times.append(permit.lapses_at)
+        soonest = min(self.prop.deadline, NEVER if permit.withdrawn else permit.lapses_at)
+        for guard in permit.needs.guards:
+            soonest = min(soonest, guard.deadline)
         if not permit.accepted and permit.rested_at > now:
-            times.append(permit.rested_at)
-        return min(times)
+            soonest = min(soonest, permit.rested_at)
+        return soonest
 
     def end(
         self,

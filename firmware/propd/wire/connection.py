@@ -112,8 +112,9 @@ class Connection:
         client.outbox.extend(messages)
         if self._lock.acquire(blocking=False):
             try:
-                with suppress(OSError):  # the thread meets it too
-                    self._write(client)
+                self._write(client)
+            except OSError:
+                pass  # the thread meets it too
             finally:
                 self._lock.release()
         if client.outbox or client.pipe.unsent:

@@ -44,7 +44,7 @@ class Pipe:
         if not data:
             raise ConnectionError("the broker hung up")
         self._raw += data
-        while self._take_packet():
+        while self._raw and self._take_packet():
             pass
         if self._to_skip:
             # The real one is behind this tail. paho would hang up, and be sent a retained one anew.
@@ -94,9 +94,10 @@ class Pipe:
 
     def _take_packet(self) -> bool:
         raw = self._raw
-        skipped = min(self._to_skip, len(raw))
-        del raw[:skipped]
-        self._to_skip -= skipped
+        if self._to_skip:
+            skipped = min(self._to_skip, len(raw))
+            del raw[:skipped]
+            self._to_skip -= skipped
         length = 0
         for n, byte in enumerate(raw[1 : 1 + LONGEST_LENGTH]):
             length |= (byte & 0x7F) << 7 * n
@@ -109,7 +110,8 @@ class Pipe:
         start, kept = n + 2, min(length, self._longest)
         if len(raw) < start + kept:
             return False
-        packet = raw[:1] + _length(kept) + raw[start : start + kept]
+        heading = raw[:start] if kept == length else raw[:1] + _length(kept)
+        packet = heading + raw[start : start + kept]
         if raw[0] == PUBACK:
             if not self._acks:
                 self.acks_due = time.monotonic() + ACKS_WAIT_S
