@@ -8,6 +8,7 @@ import platform
 import re
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from importlib import import_module
@@ -20,6 +21,10 @@ DEVICES = Path("/dev")
 HEADER_CHIPS = ("pinctrl-bcm2835", "pinctrl-bcm2711", "pinctrl-rp1")
 # RPi.GPIO finds edges through sysfs, whose pin numbers moved in this kernel.
 EDGELESS_KERNEL = (6, 6)
+
+# lgpio frees one stopped PWM each 20 ms. Closing the chip walks the same list without its lock, and
+# can write to one as it is freed. The pins are already low during this wait.
+PWM_RETIRES_S = 0.2
 
 USE_LGPIO = 'In the table file, set factory = "lgpio" under [gpio].'
 BUSY = (
@@ -60,6 +65,7 @@ def _open_lgpio() -> Any:
 
     def close() -> None:
         factory.pins.clear()  # or gpiozero would turn each one into a floating input
+        time.sleep(PWM_RETIRES_S)
         free_chip()
 
     factory.close = close
